@@ -1,0 +1,1 @@
+"""The classifiers: their training, evaluation and use."""

@@ -1,0 +1,1 @@
+"""Everything that is needed to simulate training data."""

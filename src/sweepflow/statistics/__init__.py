@@ -1,0 +1,1 @@
+"""Summary statistics of windows, and the features that are made of them."""
