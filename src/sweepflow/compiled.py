@@ -32,7 +32,7 @@ def _cache_folder(package: Path) -> Path:
     to, so that of a read-only installation is copied to a place where it can.
     """
     sources = [path.read_bytes() for path in (Path(__file__), *sorted(package.glob("*.py")))]
-    digest = hashlib.sha256(b"".join(text for text in sources if b"@kernel" in text)).hexdigest()
+    digest = hashlib.sha256(b"".join(text for text in sources if b"kernel" in text)).hexdigest()
     installed = package / "__pycache__" / f"kernels-{digest[:16]}"
     if _is_writable(installed):
         return installed

@@ -112,6 +112,10 @@ class Genotypes:
         missing = np.bitwise_count(self.missing).sum(axis=1, dtype=np.int64)
         return carriers, self.chromosomes - missing
 
+    def minor_counts(self) -> np.ndarray:
+        carriers, called = self.allele_counts()
+        return np.minimum(carriers, called - carriers)
+
     def select(self, snps: np.ndarray | slice) -> Self:
         """Only some SNPs, chosen by a slice, indexes or a boolean array."""
         return replace(
@@ -124,8 +128,13 @@ class Genotypes:
 
     def segregating(self) -> Self:
         """Only the SNPs at which both alleles are called."""
-        carriers, called = self.allele_counts()
-        return self.select((carriers > 0) & (carriers < called))
+        return self.select(self.minor_counts() > 0)
+
+    def common(self, minimum_minor_count: int) -> Self:
+        """Only the SNPs with at least so many copies of each allele."""
+        if minimum_minor_count <= 1:
+            return self
+        return self.select(self.minor_counts() >= minimum_minor_count)
 
     def within(self, start: int, end: int) -> Self:
         """The stretch [start, end). Whatever of it lies outside this one is inaccessible."""

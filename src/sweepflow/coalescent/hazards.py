@@ -1,0 +1,81 @@
+"""Cumulative hazards of a lineage's events, tabulated so that event times are drawn exactly.
+
+A lineage's label is 1 while it carries the beneficial allele and 0 otherwise. Row `label` of a
+table is for coalescing with one lineage of the same label, and row `SWITCH + label` for changing
+label, per Morgan of distance from the selected site.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sweepflow.coalescent.history import SizeHistory
+from sweepflow.coalescent.trajectory import Trajectory
+from sweepflow.compiled import kernel
+
+SWITCH = 2
+
+
+class Hazards(NamedTuple):
+    """Step i starts at times[i] generations ago, and the last one never ends.
+
+    rates, cumulative: (4, steps), within each step and up to its start.
+    origin: when the allele arose, at the start of step `origin_step`; 0 without a sweep.
+    """
+
+    times: np.ndarray
+    rates: np.ndarray
+    cumulative: np.ndarray
+    origin: float
+    origin_step: int
+
+
+def tabulate(history: SizeHistory, trajectory: Trajectory | None) -> Hazards:
+    if trajectory is None:
+        times, origin, frequency = history.starts, 0.0, np.zeros(len(history.starts))
+    else:
+        times, origin = np.union1d(history.starts, trajectory.times), float(trajectory.times[-1])
+        padded = np.concatenate([[1.0], trajectory.frequencies, [0.0]])
+        frequency = padded[np.searchsorted(trajectory.times, times, side="right")]
+    shares = np.array([1 - frequency, frequency])
+    rates = np.zeros((4, len(times)))
+    np.divide(0.5 / history.size_at(times), shares, out=rates[:SWITCH], where=shares > 0)
+    rates[SWITCH:] = shares[::-1]
+    cumulative = np.zeros_like(rates)
+    np.cumsum(rates[:, :-1] * np.diff(times), axis=1, out=cumulative[:, 1:])
+    return Hazards(times, rates, cumulative, origin, int(np.searchsorted(times, origin)))
+
+
+@kernel(allocates=False, inline=True)
+def last_not_above(values: np.ndarray, first: int, last: int, target: float) -> int:
+    """The last index in [first, last] whose value is at most the target, or else `first`."""
+    remaining = last - first + 1
+    while remaining > 1:
+        half = remaining >> 1
+        first += half * (values[np.uint64(first + half)] <= target)
+        remaining -= half
+    return first
+
+
+@kernel(allocates=False, inline=True)
+def hazard_at(hazards: Hazards, row: int, step: int, time: float) -> float:
+    return hazards.cumulative[row, step] + hazards.rates[row, step] * (time - hazards.times[step])
+
+
+@kernel(allocates=False, inline=True)
+def invert(hazards: Hazards, row: int, first: int, last: int, hazard: float) -> tuple[int, float]:
+    """The step, in [first, last], and the time at which a cumulative hazard is reached."""
+    step = last_not_above(hazards.cumulative[row], first, last, hazard)
+    excess = hazard - hazards.cumulative[row, step]
+    return step, hazards.times[step] + excess / hazards.rates[row, step]
+
+
+@kernel(allocates=False, inline=True)
+def next_switch(
+    hazards: Hazards, label: int, step: int, time: float, budget: float
+) -> tuple[int, float]:
+    """The step and time at which a lineage has spent so much switching hazard, or the origin."""
+    hazard = hazard_at(hazards, SWITCH + label, step, time) + budget
+    if not hazard < hazards.cumulative[SWITCH + label, hazards.origin_step]:
+        return hazards.origin_step, hazards.origin
+    return invert(hazards, SWITCH + label, step, hazards.origin_step - 1, hazard)

@@ -1,0 +1,38 @@
+"""Observing simulated genotypes as the data were observed.
+
+A template is one real frame with its alleles erased: its mask, its genetic map, and the missing
+calls at a sample of its SNPs.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sweepflow import intervals
+from sweepflow.genotypes import Genotypes
+
+# An unrecognised loss of records: its length in frames, and the share of SNPs that it keeps.
+_THINNED_LENGTH = (0.02, 0.3)
+_THINNED_RETENTION = (0.1, 0.7)
+
+
+def lay_template(
+    genotypes: Genotypes, template: Genotypes, generator: np.random.Generator
+) -> Genotypes:
+    """Mask the genotypes, and give each SNP the missing calls of a real one nearby."""
+    kept = genotypes.select(intervals.contains(template.accessible, genotypes.positions))
+    kept = replace(kept, accessible=template.accessible, genetic_map=template.genetic_map)
+    if not template.missing.any():
+        return kept
+    nearby = np.searchsorted(template.positions, kept.positions)
+    nearby += generator.integers(-3, 3, len(nearby))
+    missing = template.missing[np.clip(nearby, 0, len(template.positions) - 1)]
+    return replace(kept, alleles=kept.alleles & ~missing, missing=missing).segregating()
+
+
+def thin_a_stretch(genotypes: Genotypes, generator: np.random.Generator) -> Genotypes:
+    """Lose SNPs from one stretch without masking it, as poor mapping or conservation does."""
+    reach = genotypes.end * generator.uniform(*_THINNED_LENGTH) / 2
+    outside = abs(genotypes.positions - generator.uniform(0, genotypes.end)) > reach
+    retained = generator.random(len(outside)) < generator.uniform(*_THINNED_RETENTION)
+    return genotypes.select(outside | retained)

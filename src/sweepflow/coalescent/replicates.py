@@ -1,0 +1,160 @@
+"""Replicates of a scenario: drawing their parameters, then simulating and observing them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sweepflow.coalescent.history import SizeHistory
+from sweepflow.coalescent.locus import simulate_locus
+from sweepflow.coalescent.observe import lay_template, thin_a_stretch
+from sweepflow.coalescent.rates import RateMap
+from sweepflow.coalescent.trajectory import Sweep
+from sweepflow.errors import InputError
+from sweepflow.frames import CENTRAL_WINDOW, CLASSES, SWEEP_CLASSES
+from sweepflow.genotypes import Genotypes, word_count
+from sweepflow.replicate import SWEEP_PARAMETERS, Replicate
+from sweepflow.scenario.model import Scenario, Variation
+
+# Independent streams of replicates. The null takes no part in training, nor the fit in either.
+PURPOSES = ("training", "null", "fit")
+
+# A replicate at these limits takes several seconds, or 400 MB for its genotypes.
+_MOST_EVENTS = 20_000_000
+_MOST_GENOTYPE_WORDS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """Makes the replicates of one scenario, each from its own seed."""
+
+    scenario: Scenario
+    histories: Sequence[SizeHistory]
+    templates: Sequence[Genotypes]
+
+    @classmethod
+    def of(cls, scenario: Scenario, templates: Sequence[Genotypes] = ()) -> "Simulator":
+        """Refuses a scenario that is too large to simulate."""
+        histories = [SizeHistory.from_epochs(epochs) for epochs in scenario.histories]
+        simulator = cls(scenario, histories, templates)
+        mutations, crossovers = simulator.events(1.0)
+        words = mutations * word_count(scenario.sample_size)
+        if (
+            mutations + crossovers > _MOST_EVENTS
+            or mutations > scenario.frame_length / 2
+            or words > _MOST_GENOTYPE_WORDS
+        ):
+            raise InputError(
+                f"the scenario is too large to simulate: a frame of {scenario.frame_length:,} bp "
+                f"would hold up to {mutations:,.0f} SNPs ({words * 8e-6:,.0f} MB) and "
+                f"{crossovers:,.0f} crossovers. The limits are a SNP at every second base, "
+                f"{_MOST_GENOTYPE_WORDS * 8e-6:,.0f} MB and {_MOST_EVENTS:,} events. Check that "
+                "rates are per base and generation, or choose a smaller window_size."
+            )
+        return simulator
+
+    def events(self, quantile: float) -> tuple[float, float]:
+        """The mean mutations and crossovers in a neutral frame, at a quantile of the priors."""
+        scenario = self.scenario
+        generations = self.histories[0].tree_length(scenario.sample_size)
+        exposure = generations * scenario.frame_length * scenario.size_factor.quantile(quantile)
+        return (
+            exposure * scenario.mutation_rate.quantile(quantile),
+            exposure * scenario.recombination_rate.quantile(quantile),
+        )
+
+    def replicates(
+        self, label: str, indexes: Sequence[int], seed: int, purpose: str = "training"
+    ) -> Iterator[Replicate]:
+        return (self.replicate(label, index, seed, purpose) for index in indexes)
+
+    def replicate(self, label: str, index: int, seed: int, purpose: str = "training") -> Replicate:
+        scenario, length = self.scenario, self.scenario.frame_length
+        stream = (PURPOSES.index(purpose), CLASSES.index(label), index)
+        generator = np.random.Generator(
+            np.random.SFC64(np.random.SeedSequence(seed, spawn_key=stream))
+        )
+        history_index = int(generator.integers(len(self.histories)))
+        parameters = {
+            "history": float(history_index),
+            "size_factor": scenario.size_factor.draw(generator),
+            "mutation_rate": scenario.mutation_rate.draw(generator),
+            "recombination_rate": scenario.recombination_rate.draw(generator),
+        }
+        history = self.histories[history_index]
+        history = SizeHistory(history.starts, history.sizes * parameters["size_factor"])
+        template = None
+        if self.templates:
+            template = self.templates[generator.integers(len(self.templates))]
+
+        mutation = _profile(scenario.mutation_profile, length)
+        recombination = _profile(scenario.recombination_profile, length)
+        if template is not None and scenario.observation.mean_map_rate:
+            recombination *= RateMap.from_cumulative(template.genetic_map, length)
+            recombination *= RateMap.uniform(1 / scenario.observation.mean_map_rate, length)
+        sweep = None if label == "neutral" else self._draw_sweep(label, index, generator)
+        genotypes = simulate_locus(
+            sample_size=scenario.sample_size,
+            length=length,
+            history=history,
+            mutation_rate=_vary(
+                mutation, parameters["mutation_rate"], scenario.mutation_variation, generator
+            ),
+            recombination_rate=_vary(
+                recombination,
+                parameters["recombination_rate"],
+                scenario.recombination_variation,
+                generator,
+            ),
+            sweep=sweep,
+            seed=generator,
+        )
+        if generator.random() < scenario.observation.thinned_fraction:
+            genotypes = thin_a_stretch(genotypes, generator)
+        if template is not None:
+            genotypes = lay_template(genotypes, template, generator)
+        genotypes = genotypes.common(scenario.observation.minimum_minor_count)
+        parameters |= {name: getattr(sweep, name, np.nan) for name in SWEEP_PARAMETERS}
+        return Replicate(genotypes, label, index, parameters)
+
+    def _draw_sweep(self, label: str, index: int, generator: np.random.Generator) -> Sweep:
+        priors, window_size = self.scenario.sweeps, self.scenario.window_size
+        # Taking the linked windows in turn spreads any run of replicates evenly over them.
+        linked_window = priors.linked_windows[index % len(priors.linked_windows)]
+        window = CENTRAL_WINDOW if label in SWEEP_CLASSES else linked_window
+        position = min(window + priors.offset.draw(generator), window + 1 - 1e-9) * window_size
+        if label not in SWEEP_CLASSES and generator.random() < priors.distant_fraction:
+            distance = priors.distance.draw(generator)
+            position = (
+                -distance if window < CENTRAL_WINDOW else self.scenario.frame_length + distance
+            )
+        incomplete = generator.random() < priors.incomplete_fraction
+        return Sweep(
+            position=position,
+            selection_coefficient=priors.selection_coefficient.draw(generator),
+            age=0.0 if incomplete else priors.age.draw(generator),
+            start_frequency=priors.start_frequency.draw(generator) if "soft" in label else 0.0,
+            final_frequency=priors.final_frequency.draw(generator) if incomplete else 1.0,
+        )
+
+
+def simulate_replicate(scenario: Scenario, label: str, index: int, seed: int) -> Replicate:
+    """One replicate of a class. To make many, keep a `Simulator`."""
+    return Simulator.of(scenario).replicate(label, index, seed)
+
+
+def _profile(steps: list[tuple[int, float]], length: int) -> RateMap:
+    starts, factors = zip(*(steps or [(0, 1.0)]), strict=True)
+    return RateMap(np.array([*starts, length]), np.array(factors))
+
+
+def _vary(
+    profile: RateMap, rate: float, layers: list[Variation], generator: np.random.Generator
+) -> RateMap:
+    rates, length = RateMap(profile.edges, rate * profile.rates), profile.edges[-1]
+    for layer in layers:
+        inner = np.arange(1 + generator.integers(layer.block), length, layer.block)
+        spread = layer.spread.draw(generator)
+        factors = generator.lognormal(-(spread**2) / 2, spread, len(inner) + 1)
+        rates *= RateMap(np.concatenate([[0], inner, [length]]), factors)
+    return rates

@@ -1,0 +1,53 @@
+"""The names and order of the statistics. They are diploSHIC's, so that files pass both ways."""
+
+STATISTICS = (
+    "pi",
+    "thetaW",
+    "tajD",
+    "distVar",
+    "distSkew",
+    "distKurt",
+    "nDiplos",
+    "diplo_H1",
+    "diplo_H12",
+    "diplo_H2/H1",
+    "diplo_ZnS",
+    "diplo_Omega",
+)
+
+# Classes of the folded spectrum: one and two copies, then minor allele frequencies up to these.
+FREQUENCY_LIMITS = (0.08, 0.15, 0.25, 0.37)
+FREQUENCY_CLASSES = ("singletons", "doubletons", "to 8%", "to 15%", "to 25%", "to 37%", "to 50%")
+
+# Classes of distance for the decay of LD reach up to these, in windows.
+DISTANCE_LIMITS = (0.03, 0.08, 0.2, 0.45, 1.0, 2.0)
+
+
+def _tail(name: str) -> tuple[str, ...]:
+    return tuple(f"{name}_{part}" for part in ("variation", "to_3%", "to_15%", "to_50%"))
+
+
+BINS_PER_WINDOW = 5
+BIN_CHANNELS = (
+    "accessible",
+    "pi",
+    "thetaW",
+    "tajD",
+    *FREQUENCY_CLASSES,
+    "genotypes",
+    "H12",
+    "H2/H1",
+    "distance_skew",
+    "distance_kurtosis",
+    *_tail("distance"),
+    *_tail("heterozygosity"),
+)
+
+SPAN_WIDTHS = (1, 3, 5)
+SPAN_CHANNELS = (
+    *_tail("heterozygosity"),
+    *_tail("distance"),
+    *_tail("opposite_homozygotes"),
+    "r2_between_ends",
+    "r2_middle_to_ends",
+)

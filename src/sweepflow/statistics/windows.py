@@ -1,0 +1,99 @@
+"""The 12 unphased statistics of Kern and Schrider (2018), window by window."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sweepflow import intervals
+from sweepflow.compiled import kernel
+from sweepflow.genotypes import Genotypes, pack_bits, unpack_bits
+from sweepflow.statistics.diversity import diversity, harmonic_numbers
+from sweepflow.statistics.linkage import linkage, standardised_dosages
+from sweepflow.statistics.names import STATISTICS
+from sweepflow.statistics.pairs import (
+    DIFFERENT,
+    compare_pairs,
+    genotype_classes,
+    moments,
+    pair_values,
+)
+
+__all__ = ["STATISTICS", "window_statistics"]
+
+# Comparing individuals costs the square of their number, and gains little beyond this many.
+MOST_COMPARED_INDIVIDUALS = 128
+
+
+class Rows(NamedTuple):
+    """Packed rows of the whole sample, and of the individuals that are compared in pairs."""
+
+    alleles: np.ndarray
+    missing: np.ndarray
+    chromosomes: int
+    compared_alleles: np.ndarray
+    compared_missing: np.ndarray
+    individuals: int
+
+
+def rows_of(genotypes: Genotypes) -> Rows:
+    """In a larger sample, the compared individuals are spaced evenly through it."""
+    chromosomes = genotypes.chromosomes
+    individuals = min(chromosomes // 2, MOST_COMPARED_INDIVIDUALS)
+    whole = [np.ascontiguousarray(rows) for rows in (genotypes.alleles, genotypes.missing)]
+    compared = whole
+    if 2 * individuals < chromosomes:
+        chosen = np.arange(individuals) * (chromosomes // 2) // individuals
+        columns = (2 * chosen[:, None] + np.arange(2)).ravel()
+        compared = [pack_bits(unpack_bits(rows, chromosomes)[:, columns]) for rows in whole]
+    return Rows(whole[0], whole[1], chromosomes, compared[0], compared[1], individuals)
+
+
+@kernel()
+def fill_statistics(
+    rows: Rows, first: int, last: int, bases: int, counts: np.ndarray, values: np.ndarray
+) -> np.ndarray:
+    """Write the statistics of SNPs [first, last), given their pair counts, into `values`.
+
+    Returns the mean of z zᵀ over them; see `linkage`.
+    """
+    pi, watterson, tajima = diversity(
+        rows.alleles[first:last], rows.missing[first:last], harmonic_numbers(rows.chromosomes)
+    )
+    variance, skew, kurtosis = moments(
+        pair_values(counts, DIFFERENT, rows.individuals, last - first)
+    )
+    classes, h1, h12, h2_over_h1 = genotype_classes(counts, rows.individuals)
+    dosages, _ = standardised_dosages(
+        rows.compared_alleles[first:last], rows.compared_missing[first:last], rows.individuals
+    )
+    zns, omega, products = linkage(dosages)
+    found = (
+        pi / bases, watterson / bases, tajima, variance / bases**2, skew, kurtosis,
+        classes, h1, h12, h2_over_h1, zns, omega,
+    )  # fmt: skip
+    for index, value in enumerate(found):
+        values[index] = value if bases > 0 else np.nan
+    return products * np.float32(1 / max(len(dosages), 1))
+
+
+@kernel()
+def _fill_windows(rows: Rows, bounds: np.ndarray, bases: np.ndarray, values: np.ndarray) -> None:
+    for window in range(len(bases)):
+        first, last = bounds[window], bounds[window + 1]
+        counts = compare_pairs(
+            rows.compared_alleles[first:last], rows.compared_missing[first:last], rows.individuals
+        )
+        fill_statistics(rows, first, last, bases[window], counts, values[window])
+
+
+def window_statistics(genotypes: Genotypes, edges: np.ndarray) -> np.ndarray:
+    """float64 (windows, 12): the `STATISTICS` of the windows between rising 0-based edges.
+
+    π, θW and the distances between individuals are per accessible base. A window with no
+    accessible base is NaN. One with no SNP has one genotype class, H1 = H12 = 1, and 0 otherwise.
+    """
+    values = np.empty((len(edges) - 1, len(STATISTICS)))
+    bounds = np.searchsorted(genotypes.positions, edges)
+    bases = intervals.bases_between(genotypes.accessible, np.asarray(edges, dtype=np.int64))
+    _fill_windows(rows_of(genotypes), bounds, bases, values)
+    return values
