@@ -5,11 +5,16 @@ import argparse
 from pathlib import Path
 
 from sweepflow.command import run_script
+from sweepflow.input_options import add_input_options
 
 FUNCTION = "sweepflow.steps.extract:extract"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    add_input_options(parser)
+    parser.add_argument(
+        "--population", metavar="NAME", help="which to read, if --samples lists several"
+    )
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the genotypes")
 
 

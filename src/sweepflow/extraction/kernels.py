@@ -1,0 +1,229 @@
+"""The compiled loops of extraction, and the codes that they share with their callers.
+
+Until ploidy is settled, a row of bits has two places for every individual, 2i and 2i + 1. A haploid
+call fills the first and leaves the second missing.
+"""
+
+import numpy as np
+
+from sweepflow.compiled import kernel, popcount
+
+# What an allele puts at the first base of its record. The bases A, C, G and T are 0 to 3.
+UNKNOWN_BASE = 4
+REFERENCE_BASE = 5
+
+# What becomes of a record.
+CAUSES = (
+    "used",
+    "filtered",
+    "no_genotypes",
+    "invariant",
+    "not_snp",
+    "multiallelic",
+    "repeated_position",
+    "masked",
+    "excess_heterozygosity",
+)
+USED, FILTERED, NO_GENOTYPES, INVARIANT, NOT_SNP, MULTIALLELIC, REPEATED, MASKED, PARALOG = range(9)
+
+# The two rows of bits that an allele has.
+CARRIED, MISSING = 0, 1
+
+FIRST_PLACES = np.uint64(0x5555555555555555)
+_ONE = np.uint64(1)
+_PADDING = -2
+
+
+@kernel(allocates=False)
+def pack_calls(
+    calls: np.ndarray,
+    widths: np.ndarray,
+    column_count: int,
+    columns: np.ndarray,
+    rejected: np.ndarray,
+    first_rows: np.ndarray,
+    causes: np.ndarray,
+    bits: np.ndarray,
+    ploidy_votes: np.ndarray,
+    phase_votes: np.ndarray,
+) -> tuple[int, int]:
+    """Fill a row of bits for each allele of each record that is not FILTERED.
+
+    calls: the records' int16 (column_count, width) one after another; see `Batch`.
+    rejected: bool (records, column_count), calls to treat as missing; or of no rows.
+    first_rows: (records + 1,), where each record's alleles start in `bits`.
+    bits: zeros, uint64 (alleles, words). REF's row gets the missing places, ALT's the carriers.
+    ploidy_votes: (individuals,); gains 1 for a haploid call and loses 1 for a diploid one.
+    phase_votes: gains the heterozygous calls that are unphased, and those that are phased.
+
+    Returns the record and the individual of the first polyploid call, or else -1 twice.
+    """
+    offset = 0
+    for record in range(len(widths)):
+        width = widths[record]
+        start = offset
+        offset += width * column_count
+        if causes[record] == FILTERED or width == 0:
+            continue
+        row = first_rows[record]
+        allele_count = first_rows[record + 1] - row
+        called = 0
+        for individual in range(len(columns)):
+            at = start + width * columns[individual]
+            first = calls[at]
+            second = calls[at + 1] if width > 2 else _PADDING
+            if width > 3 and calls[at + 2] != _PADDING and (first >= 0 or second >= 0):
+                return record, individual
+            unlisted = max(first, second) >= allele_count
+            if unlisted or (len(rejected) and rejected[record, columns[individual]]):
+                first = second = -1
+            if first >= 0 and second >= 0:
+                ploidy_votes[individual] -= 1
+                called += 1
+                if first == 0 and second == 0:
+                    continue
+                if first != second:
+                    phase_votes[calls[at + width - 1]] += 1
+            elif first >= 0 and second == _PADDING:
+                ploidy_votes[individual] += 1
+                called += 1
+            word = individual >> 5
+            bit = _ONE << np.uint64(2 * (individual & 31))
+            if first != 0:
+                bits[row + max(first, 0), word] |= bit
+            if second != 0:
+                bits[row + max(second, 0), word] |= bit << _ONE
+        if called:
+            causes[record] = INVARIANT
+    return -1, -1
+
+
+@kernel(allocates=False, inline=True)
+def _count(words: np.ndarray) -> int:
+    total = 0
+    for word in words:
+        total += popcount(word)
+    return total
+
+
+@kernel(allocates=False, inline=True)
+def _same(left: np.ndarray, right: np.ndarray) -> bool:
+    difference = np.uint64(0)
+    for word in range(left.shape[1]):
+        difference |= left[CARRIED, word] ^ right[CARRIED, word]
+        difference |= left[MISSING, word] ^ right[MISSING, word]
+    return bool(difference == 0)
+
+
+@kernel(allocates=False)
+def settle_positions(
+    edges: np.ndarray,
+    references: np.ndarray,
+    bases: np.ndarray,
+    bits: np.ndarray,
+    individuals: int,
+    verdicts: np.ndarray,
+    other_bases: np.ndarray,
+) -> None:
+    """Decide the positions at which several alleles are carried, in one record or in several.
+
+    edges: (positions, 2), the rows of each position, sorted by base.
+    bits: uint64 (rows, 2, words). The first row of a position is made into its SNP.
+    verdicts: (positions,), set where the position is not a biallelic SNP.
+    other_bases: (rows,); the first row's is set where the other allele is not the reference.
+    """
+    for position in range(len(edges)):
+        first, end = edges[position, 0], edges[position, 1]
+        second = -1
+        for row in range(first + 1, end):
+            if bases[row] == UNKNOWN_BASE:
+                break
+            if references[row] != references[first]:
+                verdicts[position] = REPEATED
+            elif bases[row] == bases[row - 1]:
+                if not _same(bits[row], bits[row - 1]):
+                    verdicts[position] = REPEATED
+            elif second < 0:
+                second = row
+            elif verdicts[position] == USED:
+                verdicts[position] = MULTIALLELIC
+        if verdicts[position] != USED:
+            continue
+        for word in range(bits.shape[2]):
+            carried = bits[first, CARRIED, word]
+            missing = bits[first, MISSING, word]
+            if second >= 0:
+                # Splitting a record may write the other allele's carriers as missing.
+                carried |= bits[second, CARRIED, word]
+                missing = (missing | bits[second, MISSING, word]) & ~carried
+            for row in range(first + 1, end):
+                if bases[row] == UNKNOWN_BASE:
+                    missing |= bits[row, CARRIED, word]
+            bits[first, MISSING, word] = missing
+        if second >= 0:
+            carriers = _count(bits[first, CARRIED]) + _count(bits[second, CARRIED])
+            if carriers + _count(bits[first, MISSING]) == 2 * individuals:
+                other_bases[first] = bases[second]
+            else:
+                verdicts[position] = MULTIALLELIC
+
+
+@kernel()
+def gather_bits(words: np.ndarray, sources: np.ndarray) -> np.ndarray:
+    """uint64 (rows, words) whose bit i is bit sources[i] of each row."""
+    gathered = np.zeros((len(words), (len(sources) + 63) // 64), dtype=np.uint64)
+    targets = np.full(64 * words.shape[1], -1)
+    targets[sources] = np.arange(len(sources))
+    for row in range(len(words)):
+        for word in range(words.shape[1]):
+            rest = words[row, word]
+            while rest:
+                target = targets[64 * word + popcount(~rest & (rest - _ONE))]
+                if target >= 0:
+                    gathered[row, target >> 6] |= _ONE << np.uint64(target & 63)
+                rest &= rest - _ONE
+    return gathered
+
+
+@kernel()
+def sum_by_individual(words: np.ndarray, weights: np.ndarray, individuals: int) -> np.ndarray:
+    """For each individual, the weights of the rows in which either of its places is set."""
+    totals = np.zeros(individuals)
+    for row in range(len(words)):
+        for word in range(words.shape[1]):
+            rest = (words[row, word] | words[row, word] >> _ONE) & FIRST_PLACES
+            while rest:
+                totals[32 * word + (popcount(~rest & (rest - _ONE)) >> 1)] += weights[row]
+                rest &= rest - _ONE
+    return totals
+
+
+@kernel()
+def pair_distances(
+    heterozygous: np.ndarray, homozygous: np.ndarray, carrying: np.ndarray, variances: np.ndarray
+) -> np.ndarray:
+    """Squared differences in dosage, as a share of what two unrelated individuals would show.
+
+    The first three are uint64 (individuals, words), with a bit per SNP. Unrelated diploids differ
+    by the sum of their heterozygosities (Manichaikul et al. 2010). Haploids count as homozygotes,
+    and have their expected share per SNP in `variances`, which is 0 for diploids.
+    Returns float32 (individuals, individuals); NaN on the diagonal and where too little is shared.
+    """
+    individuals = len(heterozygous)
+    distances = np.full((individuals, individuals), np.nan, dtype=np.float32)
+    for i in range(individuals):
+        for j in range(i):
+            one = both = opposite = shared = 0
+            for word in range(heterozygous.shape[1]):
+                neither = homozygous[i, word] & homozygous[j, word]
+                one += popcount(
+                    heterozygous[i, word] & homozygous[j, word]
+                    | homozygous[i, word] & heterozygous[j, word]
+                )
+                both += popcount(heterozygous[i, word] & heterozygous[j, word])
+                opposite += popcount(neither & (carrying[i, word] ^ carrying[j, word]))
+                shared += popcount(neither)
+            expected = one + 2 * both + (shared + one + both) * (variances[i] + variances[j])
+            if expected >= 100:
+                distances[i, j] = distances[j, i] = (one + 4 * opposite) / expected
+    return distances

@@ -1,0 +1,88 @@
+"""Which samples of the VCF files make up a population."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sweepflow.errors import InputError
+from sweepflow.formats.samples import ONLY_POPULATION, read_samples
+from sweepflow.formats.text import listing
+from sweepflow.formats.vcf_file import VcfFile
+
+logger = logging.getLogger(__name__)
+
+# The check for relatives compares every pair.
+MOST_INDIVIDUALS = 10_000
+
+
+@dataclass(frozen=True)
+class Population:
+    """samples: sorted by name. notes: on samples that are in only one of the VCF and the table."""
+
+    name: str
+    samples: list[str]
+    notes: list[str]
+
+
+class SampleTable:
+    """members: for each population that has samples in the VCF, those samples."""
+
+    def __init__(self, files: Sequence[VcfFile], path: Path | None) -> None:
+        self._files, self._path = files, path
+        self._in_vcf = {name for file in files for name in file.samples}
+        self._listed = (
+            read_samples(path, self._in_vcf)
+            if path
+            else dict.fromkeys(self._in_vcf, ONLY_POPULATION)
+        )
+        self.members: dict[str, list[str]] = {}
+        for name in sorted(self._in_vcf.intersection(self._listed)):
+            self.members.setdefault(self._listed[name], []).append(name)
+        if not self.members:
+            raise InputError(f"{path}: no sample of the VCF has a population. Fill in that column.")
+
+    def sizes(self) -> str:
+        return listing((f"{name} ({len(self.members[name])})" for name in sorted(self.members)), 30)
+
+    def check(self, name: str) -> None:
+        """Refuse a population that is unknown, too large, or not whole in every file."""
+        if name not in self.members:
+            if self._path is None:
+                raise InputError(f"--population {name} needs --samples, to say who belongs to it.")
+            cause = "no sample in the VCF" if name in self._listed.values() else "no such name"
+            raise InputError(
+                f"{self._path}: population {name}: there is {cause}. Choose from {self.sizes()}."
+            )
+        samples = self.members[name]
+        if len(samples) > MOST_INDIVIDUALS:
+            raise InputError(
+                f"{self._path or self._files[0].path}: {len(samples):,} individuals in one "
+                f"population are over the limit of {MOST_INDIVIDUALS:,}. List fewer in --samples."
+            )
+        for file in self._files:
+            if absent := sorted(set(samples).difference(file.samples)):
+                raise InputError(
+                    f"{file.path}: it lacks samples that another VCF has: {listing(absent)}. Give "
+                    "files of the same samples, or list only the shared ones in --samples."
+                )
+
+    def population(self, name: str | None) -> Population:
+        if name is None:
+            if len(self.members) > 1:
+                raise InputError(
+                    f"{self._path}: it has several populations. Choose one with --population: "
+                    f"{self.sizes()}."
+                )
+            (name,) = self.members
+        self.check(name)
+        listed = {sample for sample, population in self._listed.items() if population == name}
+        notes = []
+        for text, samples in (
+            (f"Samples listed in {name} that are not in the VCF", listed - self._in_vcf),
+            ("Samples of the VCF that are in no population", self._in_vcf - self._listed.keys()),
+        ):
+            if samples:
+                notes.append(f"{text}: {len(samples):,}.")
+                logger.info("%s: %s.", text, listing(sorted(samples)))
+        return Population(name, self.members[name], notes)

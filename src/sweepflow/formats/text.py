@@ -1,0 +1,81 @@
+"""Text files, plain or gzip, and the tables in them."""
+
+import contextlib
+import csv
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TextIO
+
+from sweepflow.errors import InputError
+
+GZIP_MAGIC = b"\x1f\x8b"
+DELIMITERS = ("\t", ";", ",", " ")
+
+
+@contextlib.contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Open UTF-8 text. Damage found while reading is an InputError."""
+    with path.open("rb") as file:
+        compressed = file.read(2) == GZIP_MAGIC
+    try:
+        with (gzip.open if compressed else open)(path, "rt", encoding="utf-8-sig") as text:
+            yield text
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: this is not UTF-8 text. Save it as plain UTF-8.") from error
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"{path}: the file is cut short or damaged. Copy it again.") from error
+
+
+def split_cells(line: str, delimiter: str) -> list[str]:
+    """A line's cells, without quotes, padding or empty cells at the end."""
+    if delimiter == " ":
+        line = line.replace("\t", " ").strip()
+    if '"' in line:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    else:
+        cells = line.split(None if delimiter == " " else delimiter)
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def table_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The line number and cells of each row that is not blank, for tables of three columns or more.
+
+    A line is split at the first of tabs, semicolons, commas and spaces that gives three cells.
+    """
+    with open_text(path) as file:
+        for number, line in enumerate(file, start=1):
+            delimiter = next((each for each in DELIMITERS if line.count(each) >= 2), " ")
+            if cells := split_cells(line, delimiter):
+                yield number, cells
+
+
+def parse_position(text: str) -> int:
+    """A whole number, also as R (1e+05) and pandas (100.0) write it. Otherwise a ValueError.
+
+    A spreadsheet's 1.08E+08 is refused, since it has been rounded.
+    """
+    if text.isdecimal():
+        position = int(text)
+    elif "E" not in text and float(text).is_integer() and not _has_thousands_point(text):
+        position = int(float(text))
+    else:
+        raise ValueError(text)
+    if not 0 <= position < 2**62:
+        raise ValueError(text)
+    return position
+
+
+def _has_thousands_point(text: str) -> bool:
+    return text.endswith(".000")
+
+
+def listing(names: Iterable[str], limit: int = 8) -> str:
+    """The first few names, for a message."""
+    names = list(names)
+    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest if names else "none"

@@ -1,0 +1,215 @@
+"""Opening a VCF or BCF file: its header, its index, and its records in the regions asked for."""
+
+import bisect
+import contextlib
+import gzip
+import logging
+import os
+import re
+import tempfile
+import warnings
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import cyvcf2
+
+from sweepflow.errors import InputError
+from sweepflow.formats.regions import OPEN_END, Regions
+from sweepflow.formats.text import GZIP_MAGIC
+
+logger = logging.getLogger(__name__)
+
+_ERRORS_ONLY = 1
+_STANDARD_ERROR = 2
+# The empty block that ends every BGZF file (SAM specification, section 4.1.2).
+_BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+_LONGEST_LINE = 2**24
+_REMEDY = "Copy or write it again."
+
+
+class VcfFile:
+    """A file whose header has been read, and whose end is in place.
+
+    samples: in the file's order.
+    lengths: of the contigs in the header or index, or 0 where it is not given.
+    formats, infos: the types of the FORMAT and INFO fields in the header.
+    contigs_passed: the contigs that reading in regions has come across.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.contigs_passed: set[str] = set()
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: this is a folder or a pipe. Give a VCF or BCF file.")
+        with path.open("rb") as file:
+            start = file.read(16)
+        self._compressed = start.startswith(GZIP_MAGIC)
+        self._blocked = self._compressed and start[12:14] == b"BC"
+        self._binary = self._is_bcf()
+        self._messages = -1
+        with self._opened() as reader, self.reporting_errors():
+            self.samples: list[str] = reader.samples
+            self._check_end()
+            header = [line.info() for line in reader.header_iter()]
+            self.formats = _types(header, "FORMAT")
+            self.infos = _types(header, "INFO")
+            self.lengths = _contig_lengths(reader.raw_header)
+            # Some callers do not declare their fields, so the first record is looked at too.
+            first = next(reader, None)
+            self._undeclared = {"DP", "GQ"}.intersection(first.FORMAT if first else ())
+            self._undeclared -= self.formats.keys()
+            self.formats |= dict.fromkeys(self._undeclared, "Float")
+            if first and first.INFO.get("AA"):
+                self.infos.setdefault("AA", "String")
+        if not self.samples:
+            raise InputError(f"{path}: it has no samples. Give a VCF with genotype columns.")
+
+    def _is_bcf(self) -> bool:
+        try:
+            with (gzip.open if self._compressed else open)(self.path, "rb") as file:
+                start = file.read(16)
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise InputError(f"{self.path}: it is cut short or damaged. {_REMEDY}") from error
+        if not start.startswith((b"BCF", b"##fileformat=VCF")):
+            found = f"it starts with {start!r}" if start else "it is empty"
+            raise InputError(
+                f"{self.path}: this is not VCF or BCF: {found}. Give a file whose very first "
+                "characters are ##fileformat=VCF, plain or compressed with gzip or bgzip."
+            )
+        return start.startswith(b"BCF")
+
+    def _check_end(self) -> None:
+        """Catch the cuts that htslib reads without complaint."""
+        with self.path.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - len(_BGZF_END), 0))
+            end = file.read()
+            if self._blocked and end != _BGZF_END:
+                raise InputError(
+                    f"{self.path}: it is cut short: bgzip's end mark is missing. {_REMEDY}"
+                )
+            if not self._compressed and not self._binary and not end.endswith(b"\n"):
+                file.seek(max(size - _LONGEST_LINE, 0))
+                if file.read().rpartition(b"\n")[2].count(b"\t") < 8 + len(self.samples):
+                    raise InputError(f"{self.path}: it is cut short in its last line. {_REMEDY}")
+
+    @contextlib.contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """Turn what htslib prints or raises while this block reads into one InputError.
+
+        htslib gives the cause only on standard error, and cyvcf2 ends an indexed region at a
+        damaged block as if it were complete, so standard error is read here.
+        """
+        failure = None
+        terminal = os.dup(_STANDARD_ERROR)
+        os.dup2(self._messages, _STANDARD_ERROR)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                yield
+        except InputError:
+            raise
+        except Exception as error:  # cyvcf2 raises the base class.
+            failure = error
+        finally:
+            os.dup2(terminal, _STANDARD_ERROR)
+            os.close(terminal)
+        printed = os.pread(self._messages, 4096, 0).decode(errors="replace")
+        causes = re.findall(r"\[E::\w+\] (.*)", printed)
+        if causes or failure:
+            cause = causes[0].rstrip(".") if causes else failure
+            raise InputError(
+                f"{self.path}: it is cut short or malformed ({cause}). {_REMEDY}"
+            ) from failure
+
+    @contextlib.contextmanager
+    def _opened(self) -> Iterator[cyvcf2.VCF]:
+        cyvcf2.cyvcf2.set_htslib_log_level(_ERRORS_ONLY)
+        with tempfile.TemporaryFile() as messages:
+            self._messages = messages.fileno()
+            with self.reporting_errors():
+                # An absolute path is never taken for a URL or for standard input.
+                reader = cyvcf2.VCF(str(self.path.absolute()))
+            with contextlib.closing(reader):
+                yield reader
+
+    def _index(self) -> Path | None:
+        if not self._blocked:
+            return None
+        for suffix in (".csi",) if self._binary else (".csi", ".tbi"):
+            index = self.path.with_name(self.path.name + suffix)
+            if index.exists():
+                if int(index.stat().st_mtime) >= int(self.path.stat().st_mtime):
+                    return index
+                logger.info("%s is older than its file, so the whole file is read.", index)
+                break
+        return None
+
+    @contextlib.contextmanager
+    def records(
+        self, samples: Sequence[str], regions: Regions | None
+    ) -> Iterator[tuple[Iterator[cyvcf2.Variant], list[int], int]]:
+        """The records that touch the regions, each sample's column in them, and how many there are.
+
+        The records must be taken under `reporting_errors`.
+        """
+        with self._opened() as reader:
+            with self.reporting_errors():
+                for name in self._undeclared:
+                    reader.add_to_header(f'##FORMAT=<ID={name},Number=.,Type=Float,Description="">')
+                # htslib skips the other columns quickly, but its list syntax reserves , ^ and -.
+                plain = not any("," in name or name[0] in "^-" for name in samples)
+                if plain and len(samples) < len(self.samples):
+                    reader.set_samples(list(samples))
+            column = {name: index for index, name in enumerate(reader.samples)}
+            if regions is None:
+                records = reader
+            elif self._index():
+                records = self._from_index(reader, regions)
+            else:
+                records = self._from_scan(reader, regions)
+            yield records, [column[name] for name in samples], len(column)
+
+    def _from_index(self, reader: cyvcf2.VCF, regions: Regions) -> Iterator[cyvcf2.Variant]:
+        # Calling the reader would choose between VCF and BCF by the file's name.
+        query = reader._bcf_region if self._binary else reader
+        contigs = list(reader.seqnames)
+        self.contigs_passed.update(contigs)
+        named = {contig for contig in regions.contigs if contig not in self.contigs_passed}
+        for contig in (*contigs, *sorted(named)):
+            bases = regions.on(contig)
+            previous_end = -1
+            for start, end in () if bases is None else bases.tolist():
+                stop = "" if end == OPEN_END else end
+                for record in query(f"{{{contig}}}:{start + 1}-{stop}"):
+                    # A long record comes back for every region that it touches.
+                    if record.start >= previous_end:
+                        yield record
+                previous_end = end
+
+    def _from_scan(self, reader: cyvcf2.VCF, regions: Regions) -> Iterator[cyvcf2.Variant]:
+        contig = None
+        starts: list[int] = []
+        ends: list[int] = []
+        for record in reader:
+            if contig != record.CHROM:
+                contig = record.CHROM
+                self.contigs_passed.add(contig)
+                bases = regions.on(contig)
+                starts, ends = ([], []) if bases is None else bases.T.tolist()
+            following = bisect.bisect_right(ends, record.start)
+            if following < len(ends) and starts[following] < record.end:
+                yield record
+
+
+def _types(header: list[dict[str, str]], kind: str) -> dict[str, str]:
+    return {line["ID"]: line.get("Type", "") for line in header if line["HeaderType"] == kind}
+
+
+def _contig_lengths(header: str) -> dict[str, int]:
+    lengths = {}
+    for line in re.findall(r"^##contig=(<.*)", header, flags=re.MULTILINE):
+        fields = dict(re.findall(r"[<,](ID|length)=([^,>]+)", line))
+        length = fields.get("length", "")
+        lengths[fields["ID"]] = int(length) if length.isdecimal() else 0
+    return lengths
