@@ -131,7 +131,7 @@ def _pack(
             "Leave the polyploids out with --samples."
         )
 
-    carried = bits.any(axis=1)
+    carried = np.bitwise_or.reduce(bits, axis=1) != 0
     carried[first_rows[:-1]] = False
     rows = np.flatnonzero(carried)
     owners = np.searchsorted(first_rows, rows, side="right") - 1

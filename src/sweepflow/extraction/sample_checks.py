@@ -1,28 +1,227 @@
-"""Checks of the sample, and how their findings are handled."""
+"""Checks that the sample is of unrelated members of one randomly mating population.
 
+docs/inputs.md states each rule. All are cautious: over a few megabases, a sweep makes unrelated
+individuals look inbred, related or structured, and that is the signal being looked for.
+"""
+
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from sweepflow.extraction import relatives
 from sweepflow.extraction.contigs import Contig
+from sweepflow.extraction.evidence import Evidence, Heterozygosity
 from sweepflow.extraction.side_files import NO_BASES
+from sweepflow.extraction.structure import strongest_split
+
+logger = logging.getLogger(__name__)
+
+# Less data than this is not judged at all.
+_FEWEST_INDIVIDUALS = 4
+_FEWEST_BASES = 1_000_000
+_FEWEST_COMMON_SNPS = 500
+
+# Heterozygosity, as a share of that under random mating.
+_LOW_INDIVIDUAL = 0.35
+_NEARLY_NONE = 0.02
+_LOW_POPULATION = 0.75
+# Over a shorter stretch, one or two individuals may just be in a run of homozygosity.
+_BASES_FOR_ONE_INDIVIDUAL = 20_000_000
+_FEWEST_LOW = 3
+_STANDARD_ERRORS = 3
+
+_PARALOG_SNPS = 5
+_PARALOG_GAP = 2000
+
+_CLONAL_SHARE = 0.25
+_FEWEST_CLONAL = 5
+_STRUCTURE_FST = 0.05
+_HAPLOID_STRUCTURE_FST = 0.2
 
 
 @dataclass
 class Findings:
+    """What the checks found, and how each contig is to be written because of it.
+
+    left_out: bool (individuals,). halved: by contig, who keeps one of two chromosomes.
+    """
+
+    left_out: np.ndarray
+    halved: dict[str, np.ndarray] = field(default_factory=dict)
+    paralog_stretches: dict[str, np.ndarray] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     refusal: str | None = None
 
     def ploidy(self, contig: Contig) -> np.ndarray:
-        return np.where(contig.haploid, 1, 2)
+        """How many chromosomes of each individual are kept: uint8 (individuals,)."""
+        haploid = contig.haploid | self.halved.get(contig.name, False)
+        return (np.where(haploid, 1, 2) * ~self.left_out).astype(np.uint8)
 
     def paralogs(self, contig: Contig) -> np.ndarray:
-        return NO_BASES
+        return self.paralog_stretches.get(contig.name, NO_BASES)
+
+
+def paralog_stretches(positions: np.ndarray) -> np.ndarray:
+    """The runs among the sorted positions of SNPs with too many heterozygotes; see `intervals`."""
+    runs = np.split(positions, np.flatnonzero(np.diff(positions) > _PARALOG_GAP) + 1)
+    ends = [(run[0], run[-1] + 1) for run in runs if len(run) >= _PARALOG_SNPS]
+    return np.array(ends, dtype=np.int64).reshape(-1, 2)
+
+
+def _can_be_judged(sums: Heterozygosity) -> bool:
+    return (
+        len(sums.observed) >= _FEWEST_INDIVIDUALS
+        and sums.bases >= _FEWEST_BASES
+        and sums.common_snps >= _FEWEST_COMMON_SNPS
+    )
+
+
+def _ratios(sums: Heterozygosity) -> np.ndarray:
+    """Observed over expected heterozygosity; NaN for haploids and for those hardly called."""
+    return sums.observed / np.where(sums.expected >= 50, sums.expected, np.nan)
+
+
+def _mean_is_below(ratios: np.ndarray, limit: float) -> bool:
+    ratios = ratios[np.isfinite(ratios)]
+    if len(ratios) < _FEWEST_INDIVIDUALS:
+        return False
+    error = ratios.std(ddof=1) / np.sqrt(len(ratios))
+    return bool(ratios.mean() + _STANDARD_ERRORS * error < limit)
+
+
+def _too_homozygous(sums: Heterozygosity) -> np.ndarray:
+    """bool (individuals,): males written as diploid on X, inbred lines, or all of a selfer."""
+    ratios = _ratios(sums)
+    low = ratios < _LOW_INDIVIDUAL
+    ordinary = ratios[ratios >= _LOW_INDIVIDUAL]
+    if len(ordinary) >= _FEWEST_INDIVIDUALS:
+        low &= ratios < max(relatives.lower_fence(ordinary), _NEARLY_NONE)
+    if low.sum() < _FEWEST_LOW and sums.bases < _BASES_FOR_ONE_INDIVIDUAL:
+        low[:] = False
+    nearly_all = np.sum(np.isfinite(ratios) & ~low) < _FEWEST_INDIVIDUALS
+    if _mean_is_below(ratios if nearly_all else ratios[~low], _LOW_POPULATION):
+        return ~(ratios >= _LOW_POPULATION) if nearly_all else np.ones(len(ratios), dtype=bool)
+    return low
+
+
+def _names(samples: Sequence[str], chosen: np.ndarray) -> str:
+    return ", ".join(np.array(samples)[chosen])
+
+
+def _survey(contigs: Sequence[Contig], samples: Sequence[str], findings: Findings) -> Evidence:
+    """Go through every contig, and settle its paralogs and who is halved on it."""
+    evidence = Evidence(len(samples))
+    short = []
+    for contig in contigs:
+        sums, excessive = evidence.add_contig(contig.survey(), contig.haploid)
+        if len(excessive) and len(stretches := paralog_stretches(excessive)):
+            findings.paralog_stretches[contig.name] = stretches
+        if not _can_be_judged(sums):
+            short.append(contig)
+        elif (halved := _too_homozygous(sums) & ~contig.haploid).any():
+            findings.halved[contig.name] = halved
+    if short and _can_be_judged(evidence.total):
+        halved = _too_homozygous(evidence.total)
+        findings.halved |= {each.name: halved for each in short if np.any(halved & ~each.haploid)}
+
+    if findings.halved:
+        anywhere = np.any(list(findings.halved.values()), axis=0)
+        findings.notes.append(
+            f"{anywhere.sum():,} of {len(samples):,} individuals have far too few heterozygous "
+            f"calls on {len(findings.halved):,} of {len(contigs):,} contigs, as inbred lines and "
+            "males written as diploid do. There each counts as one chromosome."
+        )
+        logger.info("%s They are: %s.", findings.notes[-1], _names(samples, anywhere))
+    if findings.paralog_stretches:
+        stretches = np.concatenate(list(findings.paralog_stretches.values()))
+        findings.notes.append(
+            "Stretches masked for excess heterozygosity, as from collapsed paralogs: "
+            f"{len(stretches):,}, with {np.diff(stretches).sum():,} bases."
+        )
+        logger.info(findings.notes[-1])
+    return evidence
+
+
+def _dosages(
+    evidence: Evidence, contigs: Sequence[Contig], findings: Findings
+) -> tuple[np.ndarray, np.ndarray]:
+    """The thinned dosages, and who is mostly haploid. Other haploid calls go missing."""
+    dosages, owners = evidence.dosages()
+    numbers, rows = np.unique(owners, return_inverse=True)
+    haploid_calls = np.array([findings.ploidy(contigs[number]) == 1 for number in numbers])[rows]
+    haploid = haploid_calls.mean(axis=0) > 0.5
+    dosages[haploid_calls & ~haploid] = -1
+    return dosages, haploid
+
+
+def _leave_out_relatives(
+    dosages: np.ndarray,
+    haploid: np.ndarray,
+    total: Heterozygosity,
+    samples: Sequence[str],
+    findings: Findings,
+) -> None:
+    distances = relatives.pair_distances(dosages, haploid)
+    duplicates = relatives.duplicate_pairs(
+        distances, haploid, bases=total.bases, common_snps=total.common_snps
+    )
+    close = relatives.first_degree_pairs(distances, bases=total.bases)
+    for pairs, cause in ((duplicates, "duplicates"), (close, "first-degree relatives")):
+        kept = ~findings.left_out
+        left_out = relatives.break_pairs(pairs & np.outer(kept, kept), np.sum(dosages < 0, axis=0))
+        if left_out.any():
+            findings.left_out |= left_out
+            findings.notes.append(f"Individuals left out as {cause} of others: {left_out.sum():,}.")
+            logger.info("%s They are: %s.", findings.notes[-1], _names(samples, left_out))
+    copies = int(duplicates.any(axis=1).sum())
+    if copies >= _FEWEST_CLONAL and copies > _CLONAL_SHARE * len(samples):
+        findings.refusal = (
+            f"{copies:,} of {len(samples):,} individuals have nearly the same genotypes as "
+            "another, so the population seems to be clonal, and a scan for sweeps needs one that "
+            "recombines. If they are repeats of the same individuals, list each once in --samples."
+        )
+
+
+def _check_structure(
+    dosages: np.ndarray,
+    haploid: np.ndarray,
+    total: Heterozygosity,
+    samples: Sequence[str],
+    findings: Findings,
+) -> None:
+    kept = np.flatnonzero(~findings.left_out)
+    diploid = haploid[kept].mean() <= 0.5
+    # An admixed population also falls into groups by ancestry, but it does not lack heterozygotes.
+    if diploid and not _mean_is_below(_ratios(total)[kept[~haploid[kept]]], 1):
+        return
+    split = strongest_split(dosages[:, kept])
+    if split and split.fst >= (_STRUCTURE_FST if diploid else _HAPLOID_STRUCTURE_FST):
+        findings.refusal = (
+            f"the individuals are not one population: they fall into groups of "
+            f"{split.compared - len(split.smaller):,} and {len(split.smaller):,} with an FST of "
+            f"{split.fst:.2f} along the whole of the data, which would be taken for selection. "
+            "Assign them to populations with --samples, or leave a large inversion out with "
+            "--exclude."
+        )
+        logger.info("The smaller of two distinct groups: %s.", _names(samples, kept[split.smaller]))
 
 
 def check_samples(contigs: Sequence[Contig], samples: Sequence[str]) -> Findings:
-    for contig in contigs:
-        for _ in contig.survey():
-            pass
-    return Findings()
+    """Survey the contigs and judge the sample. Names go to the log, counts to the notes."""
+    findings = Findings(np.zeros(len(samples), dtype=bool))
+    evidence = _survey(contigs, samples, findings)
+    total = evidence.total
+    if evidence.excessive_snps >= max(total.common_snps, _FEWEST_COMMON_SNPS):
+        findings.refusal = (
+            f"{evidence.excessive_snps:,} SNPs, most of the common ones, are heterozygous in "
+            "nearly everyone, as in clones, hybrids or polyploids called as diploid. Give a sample "
+            "of a sexual population of diploids or haploids."
+        )
+    elif _can_be_judged(total):
+        dosages, haploid = _dosages(evidence, contigs, findings)
+        _leave_out_relatives(dosages, haploid, total, samples, findings)
+        if findings.refusal is None:
+            _check_structure(dosages, haploid, total, samples, findings)
+    return findings

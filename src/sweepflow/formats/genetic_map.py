@@ -120,7 +120,7 @@ def read_genetic_map(path: Path) -> dict[str, np.ndarray]:
         raise InputError(
             f"{path}: its genetic positions do not increase. Give a map with cM in it."
         )
-    bases, morgans = sum(each[-1] - each[0] for each in maps.values())
+    bases, morgans = np.sum([each[-1] - each[0] for each in maps.values()], axis=0)
     if bases >= _LONG_MAP and morgans / bases < _LOWEST_RATE:
         raise InputError(
             f"{path}: its mean rate is {1e8 * morgans / bases:.2g} cM/Mb, so it seems to be in "

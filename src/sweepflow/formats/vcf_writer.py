@@ -67,6 +67,10 @@ def write_vcf(path: Path, stretches: Iterable[Genotypes]) -> None:
         if len(sizes) != 1:
             raise ValueError("a VCF needs one or more stretches, all of the same individuals")
         records.seek(0)
-        with BGZFile(str(scratch), "wb") if path.suffix == ".gz" else scratch.open("wb") as file:
+        with (
+            BGZFile(str(scratch), "wb", None)
+            if path.suffix == ".gz"
+            else scratch.open("wb") as file
+        ):
             file.write(_header(lengths, sizes.pop()))
             shutil.copyfileobj(records, file)
