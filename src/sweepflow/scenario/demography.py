@@ -1,0 +1,229 @@
+"""Size histories from a Demes file, a stdpopsim model or a table, and a species' mean rates."""
+
+import csv
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sweepflow.errors import InputError
+from sweepflow.formats.text import open_text
+from sweepflow.scenario.model import Epoch
+
+if TYPE_CHECKING:
+    import msprime
+    import stdpopsim
+
+_TABLE_REMEDY = "Give a Demes model, or two columns: generations ago and number of diploids."
+_RATE_STEPS = 500
+# Neighbouring steps of a coalescence-rate history are merged while log size stays this close.
+_MERGED_CHANGE = 0.05
+# Further back than this chance that two lineages are still apart, the last size is kept.
+_LEAST_SURVIVAL = 1e-6
+# Lineages in populations with no contact cannot coalesce, which is an infinite size.
+_LARGEST_SIZE = 1e10
+
+
+@dataclass(frozen=True)
+class Demography:
+    """One population's size history, newest epoch first, with a sentence on where it is from.
+
+    mutation_rate: per base and generation, where the model was calibrated with one.
+    """
+
+    epochs: list[Epoch]
+    description: str
+    mutation_rate: float | None = None
+
+
+def read_demography(
+    source: str, *, species: str | None = None, population: str | None = None
+) -> Demography:
+    """Read a Demes file, a two-column table, or a stdpopsim model such as HomSap/Africa_1T12.
+
+    With `species`, the model's id alone will do. The sampled population is the one in a suffix
+    (`model.yaml:CEU`), or else `population` if the model has it, or else the only living one.
+    Each size in a table holds from its row's generation back to the next.
+    """
+    name, deme = source, None
+    if ":" in source and not Path(source).exists():
+        name, _, deme = source.rpartition(":")
+    if not Path(name).is_file():
+        return _from_catalogue(name, species, deme, population)
+    with open_text(Path(name)) as file:
+        text = file.read()
+    if re.search(r"""^[^#\n]*\b(demes|time_units)["']?\s*:""", text, re.MULTILINE):
+        return _from_demes(text, name, deme, population)
+    if deme is not None:
+        raise InputError(f"{name}: a table holds only one population. Leave out ':{deme}'.")
+    return Demography(_table_epochs(text, name), f"the sizes in {Path(name).name}")
+
+
+def species_rates(species: str) -> tuple[float, float]:
+    """The genome's mean mutation and crossover rates in stdpopsim, per base and generation."""
+    genome = _find_species(species).genome
+    return float(genome.mean_mutation_rate), float(genome.mean_recombination_rate)
+
+
+def _find_species(name: str) -> "stdpopsim.Species":
+    import stdpopsim
+
+    catalogue = list(stdpopsim.all_species())
+    for species in catalogue:
+        if name.lower() in (species.id.lower(), species.name.lower()):
+            return species
+    known = ", ".join(species.id for species in catalogue)
+    raise InputError(f"stdpopsim has no species '{name}'. Choose one of: {known}.")
+
+
+def _from_catalogue(
+    name: str, species: str | None, deme: str | None, population: str | None
+) -> Demography:
+    match = re.fullmatch(r"(?:([A-Z][a-z]{2}[A-Z][a-z]{2})/)?(\w+)", name)
+    species = match and (match[1] or species)
+    if not match or not species:
+        raise InputError(
+            f"{name}: no such file. Give a Demes file, a table of sizes, or a stdpopsim model "
+            "with its species, such as HomSap/OutOfAfrica_3G09."
+        )
+    found = _find_species(species)
+    models = {model.id: model for model in found.demographic_models}
+    if match[2] not in models:
+        remedy = f"Choose one of: {', '.join(models)}." if models else _TABLE_REMEDY
+        raise InputError(f"{name}: no such file, nor a stdpopsim model of {found.id}. {remedy}")
+    model = models[match[2]]
+    living = [
+        each.name
+        for each in model.model.populations
+        if each.allow_samples and not each.default_sampling_time
+    ]
+    sampled = _choose_population(name, living, deme, population)
+    title = f"stdpopsim's {found.id}/{model.id}"
+    return Demography(*_history(model.model, sampled, title), model.mutation_rate)
+
+
+def _from_demes(text: str, name: str, deme: str | None, population: str | None) -> Demography:
+    import demes
+    import msprime
+    from ruamel.yaml import YAMLError
+
+    try:
+        graph = demes.loads(text)
+        model = msprime.Demography.from_demes(graph)
+    except (YAMLError, ValueError, KeyError, TypeError) as error:
+        cause = " ".join(str(error).split())
+        raise InputError(
+            f"{name}: not a usable Demes model ({cause}). Check it with `demes parse`, and use "
+            "constant or exponential epochs without selfing or cloning."
+        ) from None
+    living = [each.name for each in graph.demes if each.end_time == 0]
+    sampled = _choose_population(name, living, deme, population)
+    return Demography(*_history(model, sampled, Path(name).name))
+
+
+def _choose_population(
+    name: str, living: list[str], deme: str | None, population: str | None
+) -> str:
+    if not living:
+        raise InputError(f"{name}: no population is sampled at the present. Use another model.")
+    if deme is None and population not in living and len(living) == 1:
+        return living[0]
+    wanted = population if deme is None else deme
+    if wanted is not None and wanted in living:
+        return wanted
+    cause = "has several populations" if wanted is None else f"has no living population '{wanted}'"
+    raise InputError(
+        f"{name}: the model {cause}. Name one of {', '.join(living)}, as in {name}:{living[0]}."
+    )
+
+
+def _history(model: "msprime.Demography", sampled: str, title: str) -> tuple[list[Epoch], str]:
+    if model.num_populations > 1:
+        return _coalescence_rate_epochs(model, sampled, title), (
+            f"the coalescence-rate history of {sampled} in {title}: one population in which two "
+            f"lineages coalesce as two from {sampled} do, in place of splits and migration"
+        )
+    epochs = []
+    for epoch in model.debug().epochs:
+        sizes = epoch.populations[0]
+        epochs.append(
+            Epoch(
+                generations_ago=float(epoch.start_time),
+                size=float(sizes.start_size),
+                final_size=float(sizes.end_size) if sizes.growth_rate else None,
+            )
+        )
+    return epochs, f"the sizes in {title}"
+
+
+def _coalescence_rate_epochs(model: "msprime.Demography", sampled: str, title: str) -> list[Epoch]:
+    """Constant epochs, at whose ends two lineages are as likely to be apart as in the model."""
+    debugger = model.debug()
+    events = debugger.epoch_start_time
+    oldest_total = sum(each.start_size for each in debugger.epochs[-1].populations)
+    grid = np.geomspace(1, events[-1] + 40 * oldest_total, _RATE_STEPS).round()
+    # Rounding merges events that differ only by floating-point error.
+    times = np.union1d(events.round(6), grid)
+    # msprime's chance of still being apart leaks about 1e-7 a generation, which would shrink a
+    # large population. Its rates are ratios of such chances, and are not affected.
+    steps = np.union1d(times, (times[:-1] + times[1:]) / 2)
+    rates, _ = debugger.coalescence_rate_trajectory(
+        steps, {sampled: 2}, double_step_validation=False
+    )
+    log_sizes = -np.log(2 * np.fmax(rates[1::2], 0.5 / _LARGEST_SIZE))
+    hazards = np.diff(times) / (2 * np.exp(log_sizes))
+    kept = 1 + np.count_nonzero(np.exp(-np.cumsum(hazards)) > _LEAST_SURVIVAL)
+    if kept > len(hazards) and rates[-1] < 0.5 / _LARGEST_SIZE:
+        raise InputError(
+            f"{title}: some ancestors of {sampled} never meet in one population. Give the "
+            "model's oldest populations a common ancestor."
+        )
+    durations, hazards, log_sizes = np.diff(times)[:kept], hazards[:kept], log_sizes[:kept]
+    firsts = [0]
+    for step, log_size in enumerate(log_sizes):
+        if abs(log_size - log_sizes[firsts[-1]]) > _MERGED_CHANGE:
+            firsts.append(step)
+    sizes = np.add.reduceat(durations, firsts) / (2 * np.add.reduceat(hazards, firsts))
+    return [
+        Epoch(generations_ago=float(time), size=float(f"{size:.5g}"))
+        for time, size in zip(times[firsts], sizes, strict=True)
+    ]
+
+
+def _number(field: str) -> float | None:
+    try:
+        return float(field)
+    except ValueError:
+        return None
+
+
+def _table_epochs(text: str, name: str) -> list[Epoch]:
+    rows: list[tuple[float, float]] = []
+    for line_number, line in enumerate(text.splitlines(), start=1):
+        spaced = re.sub(r"[\s,;]+", " ", line.partition("#")[0]).strip()
+        numbers = [_number(field) for field in next(csv.reader([spaced], delimiter=" "))]
+        is_heading = not rows and numbers[:1] == numbers[-1:] == [None]
+        if not numbers or is_heading:
+            continue
+        time, size = numbers if len(numbers) == 2 else (None, None)
+        if time is None or size is None:
+            raise InputError(f"{name}, line {line_number}: not two numbers. {_TABLE_REMEDY}")
+        if not (0 <= time < math.inf and 2 <= size < math.inf):
+            raise InputError(
+                f"{name}, line {line_number}: {size:g} diploids at {time:g} generations ago is not "
+                "possible. Give generations and individuals, not scaled times or relative sizes."
+            )
+        rows.append((time, size))
+    if not rows:
+        raise InputError(f"{name}: holds no sizes. {_TABLE_REMEDY}")
+    if rows[0][0] > rows[-1][0]:
+        rows.reverse()
+    # A staircase drawn for a plot lists each time twice, and the older side's size comes last.
+    sizes = dict(rows)
+    return [
+        Epoch(generations_ago=time if index else 0.0, size=sizes[time])
+        for index, time in enumerate(sorted(sizes))
+    ]
