@@ -1,0 +1,1 @@
+"""Checks of the simulator and the statistics against theory and independent programs."""
