@@ -31,6 +31,7 @@ CARRIED, MISSING = 0, 1
 
 FIRST_PLACES = np.uint64(0x5555555555555555)
 _ONE = np.uint64(1)
+# A missing allele is -1, and the place of one that a call does not have is this or less.
 _PADDING = -2
 
 
@@ -49,7 +50,7 @@ def pack_calls(
 ) -> tuple[int, int]:
     """Fill a row of bits for each allele of each record that is not FILTERED.
 
-    calls: the records' int16 (column_count, width) one after another; see `Batch`.
+    calls: the records' int32 (column_count, width) one after another; see `Batch`.
     rejected: bool (records, column_count), calls to treat as missing; or of no rows.
     first_rows: (records + 1,), where each record's alleles start in `bits`.
     bits: zeros, uint64 (alleles, words). REF's row gets the missing places, ALT's the carriers.
@@ -67,26 +68,25 @@ def pack_calls(
             continue
         row = first_rows[record]
         allele_count = first_rows[record + 1] - row
-        called = 0
+        called = False
         for individual in range(len(columns)):
             at = start + width * columns[individual]
-            first = calls[at]
-            second = calls[at + 1] if width > 2 else _PADDING
-            if width > 3 and calls[at + 2] != _PADDING and (first >= 0 or second >= 0):
+            first = (calls[at] >> 1) - 1
+            second = (calls[at + 1] >> 1) - 1 if width > 1 else _PADDING
+            if width > 2 and calls[at + 2] >= 0 and (first >= 0 or second >= 0):
                 return record, individual
             unlisted = max(first, second) >= allele_count
             if unlisted or (len(rejected) and rejected[record, columns[individual]]):
                 first = second = -1
+            called |= max(first, second) >= 0
             if first >= 0 and second >= 0:
                 ploidy_votes[individual] -= 1
-                called += 1
                 if first == 0 and second == 0:
                     continue
                 if first != second:
-                    phase_votes[calls[at + width - 1]] += 1
-            elif first >= 0 and second == _PADDING:
+                    phase_votes[calls[at + 1] & 1] += 1
+            elif first >= 0 and second <= _PADDING:
                 ploidy_votes[individual] += 1
-                called += 1
             word = individual >> 5
             bit = _ONE << np.uint64(2 * (individual & 31))
             if first != 0:

@@ -78,9 +78,10 @@ def _rejected_calls(batch: Batch, thresholds: dict[str, int], width: int) -> np.
         present = [index for index, array in enumerate(arrays) if array is not None]
         if present:
             columns = [array for array in arrays if array is not None]
-            if any(array.shape[1] > 1 for array in columns):
-                columns = [array[:, :1] for array in columns]
-            values = np.concatenate(columns).reshape(-1, width)
+            content = b"".join([array.tobytes() for array in columns])
+            if len(content) > len(present) * width * columns[0].itemsize:
+                content = b"".join([array[:, 0].tobytes() for array in columns])
+            values = np.frombuffer(content, dtype=columns[0].dtype).reshape(-1, width)
             # An absent value is NaN or a large negative integer.
             rejected[present] |= (values >= 0) & (values < thresholds[name])
     return rejected
@@ -110,7 +111,7 @@ def _pack(
     descriptions = list(map(_allele_codes, batch.alleles))
     codes = np.frombuffer(b"".join(descriptions), dtype=np.uint8)
     first_rows = np.concatenate([[0], np.cumsum(_lengths(descriptions))])
-    widths = _lengths(batch.calls) // (2 * width)
+    widths = _lengths(batch.calls) // (4 * width)
     alone = codes[first_rows[:-1]] >= _ALONE
 
     causes = np.full(len(widths), kernels.NO_GENOTYPES, dtype=np.uint8)
@@ -119,7 +120,7 @@ def _pack(
     causes[batch.filtered] = kernels.FILTERED
     bits = np.zeros((len(codes), word_count(2 * len(samples))), dtype=np.uint64)
     ploidy_votes, phase_votes = np.zeros(len(samples), np.int64), np.zeros(2, np.int64)
-    calls = np.frombuffer(b"".join(batch.calls), dtype=np.int16)
+    calls = np.frombuffer(b"".join(batch.calls), dtype=np.int32)
     record, individual = kernels.pack_calls(
         calls, widths, width, np.array(columns), rejected, first_rows, causes, bits,
         ploidy_votes, phase_votes,

@@ -113,6 +113,11 @@ class SideFiles:
                     f"{path}: {own_name} has {len(sequence):,} bases, but the VCF has {found}. "
                     "Give the whole contig, from the same assembly as the VCF."
                 )
+            if any(digit in sequence for digit in b"013"):
+                raise InputError(
+                    f"{path}: {own_name} has digits, which are neither bases nor the codes of a "
+                    "1000 Genomes mask. Write it with letters, or give a mask as BED."
+                )
             yield name, sequence
         self._require_shared(path, names)
 

@@ -69,9 +69,13 @@ class Stretch:
         return self._spans(slice(None))
 
     def called_bases(self) -> np.ndarray:
-        """The bases that were called as invariant or as a biallelic SNP."""
+        """The bases at which a biallelic SNP was seen, or would have been."""
         causes = self.records["cause"]
-        return self._spans((causes == USED) | (causes == kernels.INVARIANT))
+        plain = self._spans((causes == kernels.INVARIANT) | (causes == kernels.NOT_SNP))
+        # One part of a split record may be invariant where the others conflict.
+        unusable = self._spans((causes == kernels.MULTIALLELIC) | (causes == kernels.REPEATED))
+        snps = self._spans(causes == USED)
+        return intervals.merge(np.concatenate([intervals.subtract(plain, unusable), snps]))
 
 
 def _whole_calls(bits: np.ndarray, haploid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 
-def _without_prefix(name: str) -> str:
+def bare_name(name: str) -> str:
+    """What the spellings of one contig have in common."""
     bare = name.lower().removeprefix("chr")
     return "mt" if bare == "m" else bare
 
@@ -15,11 +16,11 @@ class ContigNames:
     def __init__(self, names: Iterable[str]) -> None:
         self._spellings: dict[str, list[str]] = {}
         for name in dict.fromkeys(names):
-            self._spellings.setdefault(_without_prefix(name), []).append(name)
+            self._spellings.setdefault(bare_name(name), []).append(name)
 
     def find(self, name: str) -> str | None:
         """The same name, or else the only one that differs just by `chr` or by case."""
-        spellings = self._spellings.get(_without_prefix(name), [])
+        spellings = self._spellings.get(bare_name(name), [])
         if name in spellings:
             return name
         return spellings[0] if len(spellings) == 1 else None

@@ -8,7 +8,7 @@ import numpy as np
 
 from sweepflow import intervals
 from sweepflow.errors import InputError
-from sweepflow.formats.contig_names import ContigNames
+from sweepflow.formats.contig_names import ContigNames, bare_name
 
 # The end of a region that runs to the end of its contig.
 OPEN_END = 2**40
@@ -36,12 +36,13 @@ class Regions:
         """known_contigs: those in the VCF's header or index, which need not list them all."""
         known = ContigNames(known_contigs)
         pairs = defaultdict(list)
+        # Names that the header does not settle match any spelling, and so each other.
+        self._unsettled: dict[str, str] = {}
         for text in texts:
             contig, start, end = _parse(text.strip(), known)
-            pairs[known.find(contig) or contig].append((start, end))
+            name = known.find(contig) or self._unsettled.setdefault(bare_name(contig), contig)
+            pairs[name].append((start, end))
         self._bases = {contig: intervals.merge(np.array(each)) for contig, each in pairs.items()}
-        # A name that the header settles must not also match another spelling.
-        self._unsettled = ContigNames(name for name in pairs if not known.find(name))
 
     @property
     def contigs(self) -> list[str]:
@@ -49,6 +50,4 @@ class Regions:
 
     def on(self, contig: str) -> np.ndarray | None:
         """The bases wanted on a contig of the VCF, if any; see `intervals`."""
-        return self._bases.get(
-            contig if contig in self._bases else self._unsettled.find(contig) or ""
-        )
+        return self._bases.get(self._unsettled.get(bare_name(contig), contig))

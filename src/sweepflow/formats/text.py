@@ -50,7 +50,7 @@ def table_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     with open_text(path) as file:
         for number, line in enumerate(file, start=1):
             delimiter = next((each for each in DELIMITERS if line.count(each) >= 2), " ")
-            if cells := split_cells(line, delimiter):
+            if line.strip(" \t\n,;") and (cells := split_cells(line, delimiter)):
                 yield number, cells
 
 

@@ -11,8 +11,8 @@ from sweepflow.errors import InputError
 from sweepflow.formats.regions import Regions
 from sweepflow.formats.vcf_file import VcfFile
 
-_CALLS_PER_BATCH = 500_000
-_MOST_RECORDS_PER_BATCH = 8192
+_CALLS_PER_BATCH = 200_000
+_MOST_RECORDS_PER_BATCH = 4096
 
 
 @dataclass
@@ -22,8 +22,9 @@ class Batch:
     starts, ends: 0-based and open; the end is INFO/END where there is one.
     alleles: REF and then each ALT.
     filtered: the indexes of the records whose FILTER is neither PASS nor absent.
-    calls: for each record the bytes of int16 (columns, largest ploidy + 1), or none without GT.
-        A row holds allele indexes, with -1 for missing and -2 for padding, then 1 if phased.
+    calls: for each record the bytes of int32 (columns, largest ploidy), or none without GT.
+        They are coded as in BCF: 2 * (allele + 1), plus 1 if phased; 0 or 1 is missing, and
+        a negative number is padding.
     ancestral: INFO/AA, where it was asked for.
     fields: the FORMAT fields that were asked for; for each record (columns, values) or None.
     """
@@ -48,26 +49,28 @@ def _fill(
     """Add records until they run out, or until one is on another contig; that one is returned."""
     contig, starts, ends = batch.contig, batch.starts, batch.ends
     alleles, calls, ancestral = batch.alleles, batch.calls, batch.ancestral
-    fields = [(name, file.formats[name], values) for name, values in batch.fields.items()]
+    fields = [(name.encode(), file.formats[name], values) for name, values in batch.fields.items()]
     for record in records:
         if contig != record.CHROM:
             return record
-        try:
-            calls.append(record.genotype.array().tobytes())
-        except Exception:  # cyvcf2 raises the base class where there is no GT.
-            if not record.FORMAT:
-                raise InputError(
-                    f"{file.path}: the record at {contig}:{record.POS} lacks its sample columns, "
-                    "so the file is cut short or malformed. Correct it, or copy it again."
-                ) from None
+        # This gives htslib's own array, in half the time that `record.genotype.array()` takes.
+        genotypes = record.format(b"GT", "Integer")
+        if genotypes is not None:
+            calls.append(genotypes.tobytes())
+        elif record.FORMAT:
             calls.append(b"")
+        else:
+            raise InputError(
+                f"{file.path}: the record at {contig}:{record.POS} lacks its sample columns, so "
+                "the file is cut short or malformed. Correct it, or copy it again."
+            )
         if record.FILTER is not None:
             batch.filtered.append(len(starts))
         starts.append(record.start)
         ends.append(record.end)
         alleles.append((record.REF, *record.ALT))
         if reads_ancestral:
-            ancestral.append(record.INFO.get("AA"))
+            ancestral.append(record.INFO.get(b"AA"))
         for name, kind, values in fields:
             values.append(record.format(name, kind))
     return None
@@ -85,9 +88,16 @@ def read_batches(
     with file.records(samples, regions) as (records, columns, width):
         size = min(_CALLS_PER_BATCH // width + 1, _MOST_RECORDS_PER_BATCH)
         first = None
+        batch = Batch("")
+
+        def place() -> str:
+            return f" after {batch.contig}:{batch.starts[-1] + 1}" if batch.starts else ""
+
         while True:
-            with file.reporting_errors():
-                first = first or next(records, None)
+            with file.reporting_errors(place):
+                # htslib makes a record without a contig of the first blank line.
+                if first is None or not first.CHROM:
+                    first = next((record for record in records if record.CHROM), None)
                 if first is None:
                     return
                 batch = Batch(first.CHROM, fields={name: [] for name in fields})

@@ -9,7 +9,7 @@ import re
 import tempfile
 import warnings
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import cyvcf2
@@ -95,11 +95,12 @@ class VcfFile:
                     raise InputError(f"{self.path}: it is cut short in its last line. {_REMEDY}")
 
     @contextlib.contextmanager
-    def reporting_errors(self) -> Iterator[None]:
+    def reporting_errors(self, place: Callable[[], str] = str) -> Iterator[None]:
         """Turn what htslib prints or raises while this block reads into one InputError.
 
         htslib gives the cause only on standard error, and cyvcf2 ends an indexed region at a
         damaged block as if it were complete, so standard error is read here.
+        place: gives the words that say how far the reading had come.
         """
         failure = None
         terminal = os.dup(_STANDARD_ERROR)
@@ -117,9 +118,9 @@ class VcfFile:
         printed = os.pread(self._messages, 4096, 0).decode(errors="replace")
         causes = re.findall(r"\[E::\w+\] (.*)", printed)
         if causes or failure:
-            cause = causes[0].rstrip(".") if causes else failure
+            cause = causes[0].rstrip(".") if causes else "a line is blank, short or unreadable"
             raise InputError(
-                f"{self.path}: it is cut short or malformed ({cause}). {_REMEDY}"
+                f"{self.path}: it is cut short or malformed{place()} ({cause}). {_REMEDY}"
             ) from failure
 
     @contextlib.contextmanager
@@ -173,10 +174,9 @@ class VcfFile:
     def _from_index(self, reader: cyvcf2.VCF, regions: Regions) -> Iterator[cyvcf2.Variant]:
         # Calling the reader would choose between VCF and BCF by the file's name.
         query = reader._bcf_region if self._binary else reader
-        contigs = list(reader.seqnames)
-        self.contigs_passed.update(contigs)
-        named = {contig for contig in regions.contigs if contig not in self.contigs_passed}
-        for contig in (*contigs, *sorted(named)):
+        # htslib adds the contigs of the index to those of the header.
+        self.contigs_passed.update(reader.seqnames)
+        for contig in reader.seqnames:
             bases = regions.on(contig)
             previous_end = -1
             for start, end in () if bases is None else bases.tolist():
