@@ -12,7 +12,8 @@ from types import ModuleType
 from sweepflow import __version__
 from sweepflow.errors import InputError
 
-COMMANDS = ("extract",)
+STEPS = ("extract", "fit", "simulate", "featurize", "balance", "train", "predict", "call", "plot")
+COMMANDS = ("run", "demo", *STEPS)
 
 
 def _describe(script: ModuleType, parser: argparse.ArgumentParser) -> argparse.ArgumentParser:

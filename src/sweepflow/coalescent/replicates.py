@@ -85,14 +85,14 @@ class Simulator:
         history = SizeHistory(history.starts, history.sizes * parameters["size_factor"])
         template = None
         if self.templates:
-            template = self.templates[generator.integers(len(self.templates))]
+            template = self.templates[int(generator.integers(len(self.templates)))]
 
         mutation = _profile(scenario.mutation_profile, length)
         recombination = _profile(scenario.recombination_profile, length)
         if template is not None and scenario.observation.mean_map_rate:
             recombination *= RateMap.from_cumulative(template.genetic_map, length)
             recombination *= RateMap.uniform(1 / scenario.observation.mean_map_rate, length)
-        sweep = None if label == "neutral" else self._draw_sweep(label, index, generator)
+        sweep = None if label == "neutral" else self._draw_sweep(label, index, purpose, generator)
         genotypes = simulate_locus(
             sample_size=scenario.sample_size,
             length=length,
@@ -117,7 +117,9 @@ class Simulator:
         parameters |= {name: getattr(sweep, name, np.nan) for name in SWEEP_PARAMETERS}
         return Replicate(genotypes, label, index, parameters)
 
-    def _draw_sweep(self, label: str, index: int, generator: np.random.Generator) -> Sweep:
+    def _draw_sweep(
+        self, label: str, index: int, purpose: str, generator: np.random.Generator
+    ) -> Sweep:
         priors, window_size = self.scenario.sweeps, self.scenario.window_size
         # Taking the linked windows in turn spreads any run of replicates evenly over them.
         linked_window = priors.linked_windows[index % len(priors.linked_windows)]
@@ -129,9 +131,11 @@ class Simulator:
                 -distance if window < CENTRAL_WINDOW else self.scenario.frame_length + distance
             )
         incomplete = generator.random() < priors.incomplete_fraction
+        # The null's sweeps stand for those whose shoulders could mislead, which are the strong.
+        strength = 1 - generator.random() * (0.5 if purpose == "null" else 1)
         return Sweep(
             position=position,
-            selection_coefficient=priors.selection_coefficient.draw(generator),
+            selection_coefficient=priors.selection_coefficient.quantile(strength),
             age=0.0 if incomplete else priors.age.draw(generator),
             start_frequency=priors.start_frequency.draw(generator) if "soft" in label else 0.0,
             final_frequency=priors.final_frequency.draw(generator) if incomplete else 1.0,

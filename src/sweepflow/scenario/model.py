@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from sweepflow.features import Definition
 from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.scenario.priors import Prior, Record
 
@@ -131,6 +132,11 @@ class Scenario(Record):
             if self.frame_length > 100_000 * layer.block:
                 raise ValueError(f"a block of {layer.block} bp cuts the frame in over 100,000")
         return self
+
+    def feature_definition(self) -> Definition:
+        mapped = self.observation.mean_map_rate is not None
+        least = self.observation.minimum_minor_count
+        return Definition(self.sample_size, self.window_size, least, mapped)
 
     def scaled_values(self) -> dict[str, tuple[float, float]]:
         """The ranges of the parameters in ms and discoal's units, N0 being today's size."""

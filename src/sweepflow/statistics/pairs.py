@@ -140,7 +140,7 @@ def genotype_classes(counts: np.ndarray, individuals: int) -> tuple[float, float
         if sizes[one] * largest <= product:
             continue
         for other in range(one):
-            pair = pair_index(one, other)
+            pair = np.uint64(pair_index(one, other))
             if counts[DIFFERENT, pair] > 0 or counts[COMPARED, pair] == 0:
                 product = max(product, sizes[one] * sizes[other])
     if present == 0:

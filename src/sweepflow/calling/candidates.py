@@ -1,0 +1,98 @@
+"""Candidates: one for each peak of evidence, with its p-value and q-value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sweepflow.calling.null import Null, against_all, p_values
+from sweepflow.features import Features
+
+# Two peaks are one if they are at most this many windows apart.
+_NEAREST_PEAKS = 3
+# A candidate takes in neighbours that have at least this share of its peak's p_sweep.
+_MEMBER_SHARE = 0.5
+# The share of a peak's height that comes from each of its two neighbours.
+_NEIGHBOUR_WEIGHT = 0.25
+
+
+@dataclass(frozen=True)
+class Peaks:
+    """Rows of the windows: each candidate's peak, first and last, from the highest peak down."""
+
+    rows: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+
+
+def window_numbers(scores: Features) -> np.ndarray:
+    """Rising numbers that differ as the windows' places do, and by very much between contigs."""
+    contigs = scores.columns["chrom"]
+    contig_numbers = np.cumsum(np.append(False, contigs[1:] != contigs[:-1]))
+    return contig_numbers * 2**40 + scores.columns["start"] // scores.definition.window_size
+
+
+def find_peaks(scores: Features) -> Peaks:
+    numbers = window_numbers(scores)
+    odds = against_all(scores.arrays["log_probabilities"])
+    p_sweep = np.nan_to_num(1 / (1 + np.exp(-odds)))
+    adjacent = np.diff(numbers) == 1
+    before, after = np.append(0, p_sweep[:-1] * adjacent), np.append(p_sweep[1:] * adjacent, 0)
+    # A true sweep raises its neighbours too, which tells it from a lone high window.
+    heights = p_sweep + _NEIGHBOUR_WEIGHT * (before + after)
+    claimed = ~scores.usable
+    found = []
+    for row in np.argsort(-heights, kind="stable"):
+        if claimed[row]:
+            continue
+        first = last = row
+        least = _MEMBER_SHARE * p_sweep[row]
+        while (
+            first > 0
+            and adjacent[first - 1]
+            and not claimed[first - 1]
+            and p_sweep[first - 1] >= least
+        ):
+            first -= 1
+        while (
+            last < len(adjacent)
+            and adjacent[last]
+            and not claimed[last + 1]
+            and p_sweep[last + 1] >= least
+        ):
+            last += 1
+        near = np.searchsorted(
+            numbers, numbers[row] + np.array([-_NEAREST_PEAKS, _NEAREST_PEAKS + 1])
+        )
+        claimed[min(first, near[0]) : max(last + 1, near[1])] = True
+        found.append((row, first, last))
+    return Peaks(*np.array(found, dtype=np.int64).reshape(-1, 3).T)
+
+
+def benjamini_hochberg(values: np.ndarray, tests: int) -> np.ndarray:
+    """The q-values of some p-values, when the rest of so many tests have p = 1."""
+    order = np.argsort(values, kind="stable")
+    raised = values[order] * tests / np.arange(1, len(values) + 1)
+    q_values = np.empty(len(values))
+    q_values[order] = np.minimum(np.minimum.accumulate(raised[::-1])[::-1], 1)
+    return q_values
+
+
+def test_peaks(
+    scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each peak's p-value and q-value. `evidence` is every window's, against neutrality.
+
+    A peak must be unlike neutral windows. Within reach of a higher peak that may be real, it must
+    also be unlike a sweep's shoulder at that distance, and its p-value is the larger of the two.
+    Every window counts as a test, since any could have been a peak.
+    """
+    tests = int(scores.usable.sum())
+    values = p_values(null.evidence, evidence[peaks.rows])
+    numbers = window_numbers(scores)[peaks.rows]
+    odds = against_all(scores.arrays["log_probabilities"])[peaks.rows]
+    plausible = np.flatnonzero(benjamini_hochberg(values, tests) < 0.5)
+    for place, index in enumerate(plausible):
+        distance = abs(numbers[plausible[:place]] - numbers[index]).min(initial=2**40)
+        if distance <= null.reach:
+            values[index] = max(values[index], null.shoulder_p_value(odds[index], distance))
+    return values, benjamini_hochberg(values, tests)

@@ -1,0 +1,188 @@
+"""Do the neutral simulations look like the genome's background? If not, what is to be done?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtri
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.metrics import roc_auc_score
+
+from sweepflow.calling.candidates import Peaks, test_peaks, window_numbers
+from sweepflow.calling.null import Null, against_neutral
+from sweepflow.features import Features
+from sweepflow.statistics.names import DISTANCE_LIMITS, FREQUENCY_CLASSES, STATISTICS
+
+# With this many windows away from sweeps, the genome can serve as its own null.
+AMPLE_BACKGROUND = 150
+# The background leaves out windows this near a likely sweep, but never more than two thirds.
+_SHOULDER_WINDOWS, _LIKELY_Q_VALUE, _LEAST_BACKGROUND = 10, 0.1, 1 / 3
+_WINDOWS_PER_INDEPENDENT = 3
+# In SDs of the simulations, beyond sampling error: the most that a summary's median may be off
+# in a fit, and before calls are withheld, without and with ample background to recalibrate on.
+_FITTING_SHIFT, _WITHHELD_SHIFT = 0.5, {False: 1.25, True: 2.5}
+_FITTING_AUC = 0.8
+_MOST_COMPARED, _FOLDS = 2000, 4
+_SHOWN_QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.975)
+
+
+@dataclass(frozen=True)
+class Check:
+    """evidence: each window's log odds against neutrality, after any recalibration.
+
+    summary: the verdict and its grounds, as plain JSON values; docs/results.md lists them.
+    """
+
+    evidence: np.ndarray
+    summary: dict[str, Any]
+
+    @property
+    def withheld(self) -> bool:
+        return self.summary["verdict"] in ("withheld", "unchecked")
+
+
+def unchecked(scores: Features, reason: str) -> Check:
+    summary = {"verdict": "unchecked", "explanation": f"No error rate is claimed: {reason}."}
+    return Check(against_neutral(scores.arrays["log_probabilities"]), summary)
+
+
+def _summaries(scores: Features) -> dict[tuple[str, str], np.ndarray]:
+    spectrum = scores.arrays["spectrum"]
+    shares = spectrum / np.maximum(spectrum.sum(axis=1, keepdims=True), 1)
+    size = scores.definition.window_size or 1
+    groups = {
+        "spectrum": (FREQUENCY_CLASSES, shares),
+        "ld_decay": (
+            [f"to {limit * size:,.0f} bp" for limit in DISTANCE_LIMITS],
+            scores.arrays["decay"],
+        ),
+        "statistics": (STATISTICS, scores.arrays["statistics"]),
+    }
+    return {
+        (group, name): column.astype(np.float64)
+        for group, (names, values) in groups.items()
+        for name, column in zip(names, values.T, strict=True)
+    }
+
+
+def _compare(observed: np.ndarray, simulated: np.ndarray) -> dict[str, Any] | None:
+    """The shift is the normal score of the observed median among the simulations."""
+    observed, simulated = observed[~np.isnan(observed)], simulated[~np.isnan(simulated)]
+    if len(observed) == 0 or len(simulated) == 0:
+        return None
+    median = np.median(observed)
+    below, not_above = np.sum(simulated < median), np.sum(simulated <= median)
+    # Of the ranks that tied values span, the one nearest the middle is taken.
+    rank = np.clip(len(simulated) / 2, below, not_above)
+    return {
+        "observed": np.quantile(observed, _SHOWN_QUANTILES).tolist(),
+        "simulated": np.quantile(simulated, _SHOWN_QUANTILES).tolist(),
+        "shift": float(ndtri((rank + 0.5) / (len(simulated) + 1))),
+    }
+
+
+def _separability(observed: np.ndarray, simulated: np.ndarray) -> float | None:
+    """The AUC of a classifier that tells them apart, tested on runs of windows it has not seen."""
+    if min(len(observed), len(simulated)) < 10 * _FOLDS:
+        return None
+    parts = [rows[:: len(rows) // _MOST_COMPARED + 1] for rows in (observed, simulated)]
+    rows = np.nan_to_num(np.concatenate(parts), nan=-1)
+    real = np.repeat([True, False], [len(part) for part in parts])
+    folds = np.concatenate([np.arange(len(part)) * _FOLDS // len(part) for part in parts])
+    areas = []
+    for fold in range(_FOLDS):
+        forest = ExtraTreesClassifier(
+            50, min_samples_leaf=5, class_weight="balanced", random_state=0
+        )
+        forest.fit(rows[folds != fold], real[folds != fold])
+        areas.append(
+            roc_auc_score(real[folds == fold], forest.predict_proba(rows[folds == fold])[:, 1])
+        )
+    return float(np.mean(areas))
+
+
+def _recalibrate(evidence: np.ndarray, background: np.ndarray, null: Null) -> np.ndarray:
+    """Shift and shrink the evidence until the background's is no higher than the null's.
+
+    This is genomic control. It only ever weakens the evidence.
+    """
+    middle, upper = np.quantile(evidence[background], [0.5, 0.9])
+    null_middle, null_upper = np.quantile(null.evidence, [0.5, 0.9])
+    stretch = max((upper - middle) / (null_upper - null_middle), 1)
+    return np.minimum(evidence, null_middle + (evidence - middle) / stretch)
+
+
+def _background(scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null) -> np.ndarray:
+    """The usable windows that are not near a likely sweep."""
+    numbers = window_numbers(scores)
+    likely = numbers[peaks.rows[test_peaks(scores, peaks, evidence, null)[1] <= _LIKELY_Q_VALUE]]
+    marks = np.concatenate([[-(2**40)], np.sort(likely), [2**62]])
+    following = np.searchsorted(marks, numbers)
+    distances = np.minimum(marks[following] - numbers, numbers - marks[following - 1])
+    farthest = np.quantile(distances[scores.usable], 1 - _LEAST_BACKGROUND, method="lower")
+    return scores.usable & (distances >= min(_SHOULDER_WINDOWS + 1, farthest))
+
+
+def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
+    raw = against_neutral(scores.arrays["log_probabilities"])
+    evidence, background = raw, scores.usable
+    # Starting from the whole genome errs toward caution: sweeps are set aside as they stand out.
+    for _ in range(3):
+        ample = bool(background.sum() >= AMPLE_BACKGROUND)
+        evidence = _recalibrate(raw, background, null) if ample else raw
+        used, background = background, _background(scores, peaks, evidence, null)
+        if ample and background.sum() < AMPLE_BACKGROUND:
+            break
+    background = used if ample else background
+
+    observed, simulated = _summaries(scores.take(background)), _summaries(null.neutral)
+    comparisons: list[dict[str, Any]] = [
+        {"group": key[0], "name": key[1]} | found
+        for key in observed
+        if (found := _compare(observed[key], simulated[key]))
+    ]
+    worst = max(comparisons, key=lambda comparison: abs(comparison["shift"]))
+    # Two standard errors of a median.
+    tolerance = 2.5 / np.sqrt(max(background.sum() / _WINDOWS_PER_INDEPENDENT, 1))
+    excess = abs(worst["shift"]) - tolerance
+    auc = _separability(*(np.column_stack(list(each.values())) for each in (observed, simulated)))
+    fits = excess <= _FITTING_SHIFT and (auc is None or auc <= _FITTING_AUC)
+
+    grounds = (
+        f"The summary that differs most between {background.sum():,} background windows and the "
+        f"neutral simulations is {worst['name']} ({worst['group'].replace('_', ' ')}), by "
+        f"{worst['shift']:+.1f} SD."
+    )
+    if excess > _WITHHELD_SHIFT[ample]:
+        verdict, evidence = "withheld", _recalibrate(raw, background, null)
+        meaning = (
+            "The simulations do not look like these data, so no error rate is claimed and no "
+            "region is called. Let sweepflow fit the scenario, give a mask, and check that the "
+            "samples are one population."
+        )
+    elif not ample:
+        verdict = "weak"
+        meaning = (
+            f"With under {AMPLE_BACKGROUND} background windows the check is weak: a summary could "
+            f"be off by {tolerance:.1f} SD unnoticed. The error rate rests on the simulated null "
+            "alone, which spans the fit's uncertainty."
+        )
+    elif fits:
+        verdict, meaning = "fits", "The simulations look like the genome's background."
+    else:
+        verdict = "recalibrated"
+        meaning = (
+            "The simulations differ from the genome's background, so the evidence was "
+            "recalibrated against that background."
+        )
+    null_upper = np.quantile(null.evidence, 0.95)
+    summary = {
+        "verdict": verdict,
+        "explanation": f"{meaning} {grounds}",
+        "background_windows": int(background.sum()),
+        "share_above_null_95": float(np.mean(raw[background] > null_upper)),
+        "classifier_auc": auc,
+        "quantiles": list(_SHOWN_QUANTILES),
+        "comparisons": comparisons,
+    }
+    return Check(evidence, summary)

@@ -1,0 +1,105 @@
+"""The tables of windows and of candidates; docs/results.md describes their columns."""
+
+from typing import Any
+
+import numpy as np
+
+from sweepflow.calling.candidates import Peaks, window_numbers
+from sweepflow.calling.null import Null, against_neutral
+from sweepflow.calling.windows import log_prior, probability_columns
+from sweepflow.coalescent.history import SizeHistory
+from sweepflow.features import Features
+from sweepflow.frames import CENTRAL_WINDOW, CLASSES
+from sweepflow.models.ranges import ESTIMATED
+from sweepflow.scenario.model import Scenario
+from sweepflow.statistics.names import STATISTICS
+
+Table = dict[str, np.ndarray]
+
+# An inversion holds LD over many windows and, unlike a sweep, keeps its diversity.
+_INVERSION_WINDOWS, _INVERSION_QUANTILE, _INVERSION_DIVERSITY = 8, 0.99, 0.9
+# Candidates are listed if their p-value is at most this, and always the best few.
+_LISTED_P_VALUE, _LEAST_LISTED = 0.02, 10
+
+
+def inversion_like(scores: Features, null: Null) -> np.ndarray:
+    """The windows in long runs of distant LD that neutral frames hardly show."""
+    distant = null.neutral.arrays["decay"][:, -1]
+    if np.isnan(distant).all():
+        return np.zeros(len(scores), dtype=bool)
+    high = scores.arrays["decay"][:, -1] > np.nanquantile(distant, _INVERSION_QUANTILE)
+    diversity = np.where(scores.usable, scores.arrays["statistics"][:, 0], np.nan)
+    rows = np.flatnonzero(high & scores.usable)
+    flagged = np.zeros(len(scores), dtype=bool)
+    # A run goes on past a window or two of lower LD.
+    for run in np.split(rows, np.flatnonzero(np.diff(window_numbers(scores)[rows]) > 3) + 1):
+        if len(run) >= _INVERSION_WINDOWS:
+            kept = np.median(diversity[run]) >= _INVERSION_DIVERSITY * np.nanmedian(diversity)
+            flagged[run[0] : run[-1] + 1] = kept
+    return flagged
+
+
+def window_table(
+    scores: Features, evidence: np.ndarray, prevalence: float, inverted: np.ndarray
+) -> Table:
+    """All columns, with `q_value` still unknown."""
+    log_probabilities = scores.arrays["log_probabilities"]
+    weights = np.tile(log_prior(prevalence), (len(scores), 1))
+    # Evidence that recalibration took from a window goes to its being neutral.
+    weights[:, CLASSES.index("neutral")] += against_neutral(log_probabilities) - evidence
+    table = scores.columns | probability_columns(log_probabilities, weights)
+    table |= {"q_value": np.full(len(scores), np.nan), "evidence": evidence}
+    table["flag"] = np.where(inverted, "possible_inversion", ".")
+    if "statistics" in scores.arrays:
+        table["accessible"] = scores.arrays["accessible"]
+        table |= dict(zip(STATISTICS, scores.arrays["statistics"].T, strict=True))
+    return table
+
+
+def candidate_table(
+    scores: Features, windows: Table, peaks: Peaks, p_values: np.ndarray, q_values: np.ndarray
+) -> Table:
+    """Best first. Without p-values, the candidates stay in the order of their peaks' heights."""
+    rows = peaks.rows
+    hard = windows["p_hard"][rows] >= windows["p_soft"][rows]
+    start, end = windows["start"][peaks.first], windows["end"][peaks.last]
+    table = {
+        "chrom": windows["chrom"][rows],
+        "start": start,
+        "end": end,
+        "peak": (windows["start"][rows] + windows["end"][rows]) // 2,
+        "class": np.where(hard, "hard", "soft"),
+        "p_sweep": windows["p_sweep"][rows],
+        "q_value": q_values,
+        "p_value": p_values,
+    } | {name: windows[name][rows] for name in ("p_hard", "p_soft", "evidence", "flag")}
+    if "estimates" in scores.arrays:
+        table |= _estimates(scores.take(rows), scores.origin["model"]["scenario"])
+        table["peak"] = np.clip(table.pop("position"), start, end - 1)
+    order = np.lexsort([np.arange(len(rows)), np.nan_to_num(p_values)])
+    likely = np.where(np.isnan(p_values), table["p_sweep"] > 0.5, p_values <= _LISTED_P_VALUE)
+    listed = likely[order] | (q_values[order] < 1) | (np.arange(len(rows)) < _LEAST_LISTED)
+    return {name: column[order[listed]] for name, column in table.items()}
+
+
+def _estimates(peaks: Features, scenario_fields: dict[str, Any]) -> Table:
+    """Medians and 90% intervals: scaled by the effective size, and natural if rates are known."""
+    scenario = Scenario.model_validate(scenario_fields)
+    size = SizeHistory.from_epochs(scenario.histories[0]).effective_size()
+    natural = 1.0 if scenario.rates_known else np.nan
+    found = dict(zip(ESTIMATED, peaks.arrays["estimates"].transpose(1, 0, 2), strict=True))
+    frame_starts = (
+        peaks.columns["start"] // scenario.window_size - CENTRAL_WINDOW
+    ) * scenario.window_size
+    quantities = {
+        "position": np.maximum(frame_starts[:, None] + found["position"], 0).astype(np.int64),
+        "alpha": 2 * size * found["selection_coefficient"],
+        "s": natural * found["selection_coefficient"],
+        "age_4N": found["age"] / (4 * size),
+        "age_generations": natural * found["age"],
+        "final_frequency": found["final_frequency"],
+    }
+    table: Table = {}
+    for name, values in quantities.items():
+        table |= {name: values[:, 1], f"{name}_low": values[:, 0], f"{name}_high": values[:, 2]}
+    return table

@@ -1,0 +1,105 @@
+"""Size histories from the folded frequency spectrum."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from sweepflow.coalescent.history import SizeHistory
+from sweepflow.fitting.background import Windows
+
+# Epochs start at these multiples of the effective size, in generations.
+_EPOCH_STARTS = np.array([0, 0.012, 0.035, 0.09, 0.22, 0.5, 1.2, 3.0])
+_SIZE_LIMITS = (0.01, 300)
+# The prior SD of the change in log size between epochs, which settles what the spectrum cannot.
+_SMOOTHNESS = 1.5
+_BOOTSTRAPS = 12
+_WINDOWS_PER_BLOCK = 4
+_MOST_CLASSES = 18
+_SAMPLE_SIZES = 8
+
+
+def branch_length_weights(chromosomes: int, classes: np.ndarray, width: int) -> np.ndarray:
+    """(classes, width): turns first coalescence times of 2, 3, … lineages into a folded spectrum.
+
+    The spectrum is the mean length of the branches with each minor count, summed from one of the
+    rising `classes` to the next. The recursion is that of Polanski and Kimmel (2003).
+    """
+    n, carriers = chromosomes, np.arange(1, chromosomes)
+    members = np.searchsorted(classes, np.minimum(carriers, n - carriers), side="right")
+    weights = np.zeros((len(classes), width))
+    current, following = np.full(n - 1, 6 / (n + 1)), 30 * (n - 2 * carriers) / (n + 1) / (n + 2)
+    for j in range(2, n + 1):
+        weights[:, j - 2] = np.bincount(members, current, len(classes) + 1)[1:]
+        scale = (3 + 2 * j) / (j * (n + j + 1))
+        step = (n - 2 * carriers) * following - (1 + j) * (n - j) / (2 * j - 1) * current
+        current, following = following, scale * step
+    return weights
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """An observed folded spectrum in blocks of windows, and how to predict it.
+
+    counts: (blocks, classes). bases: (blocks,). weights: see `branch_length_weights`, averaged
+    over the numbers of chromosomes that were called, which allows for missing calls.
+    """
+
+    counts: np.ndarray
+    bases: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, windows: Windows, called: np.ndarray, minimum_minor_count: int) -> "Spectrum":
+        sizes = np.quantile(called, (np.arange(_SAMPLE_SIZES) + 0.5) / _SAMPLE_SIZES).astype(int)
+        highest = max(int(np.median(sizes)) // 2, minimum_minor_count)
+        spaced = np.geomspace(
+            minimum_minor_count, max(0.85 * highest, minimum_minor_count), _MOST_CLASSES
+        )
+        classes = np.unique(spaced.round().astype(int))
+        weights = sum(
+            branch_length_weights(size, classes, sizes.max() - 1) * repeats / _SAMPLE_SIZES
+            for size, repeats in zip(*np.unique(sizes, return_counts=True), strict=True)
+        )
+        blocks = np.arange(0, len(windows), _WINDOWS_PER_BLOCK)
+        counts = np.add.reduceat(np.add.reduceat(windows.spectra, classes, axis=1), blocks)
+        return cls(counts, np.add.reduceat(windows.bases, blocks), np.asarray(weights))
+
+    def expected(self, history: SizeHistory) -> np.ndarray:
+        """SNPs in each class per base and unit of mutation rate."""
+        lineages = np.arange(2, self.weights.shape[1] + 2)
+        return self.weights @ history.first_coalescence_times(lineages)
+
+    def mutation_rate(self, history: SizeHistory) -> float:
+        """The rate at which a given history yields as many SNPs as were seen."""
+        return float(self.counts.sum() / self.bases.sum() / self.expected(history).sum())
+
+
+def fit_histories(
+    spectrum: Spectrum, mutation_rate: float, effective_size: float, generator: np.random.Generator
+) -> list[SizeHistory]:
+    """The best history, then those for resampled blocks, which carry the fit's uncertainty."""
+    blocks, starts = len(spectrum.bases), _EPOCH_STARTS * effective_size
+    density = spectrum.counts.sum(axis=0) / spectrum.bases.sum()
+    # Linked SNPs are not independent, so errors come from the scatter between blocks. That of the
+    # total is taken out, since a block's mutation rate says nothing of the spectrum's shape.
+    shares = density / density.sum()
+    scatter = ((spectrum.counts - spectrum.counts.sum(axis=1, keepdims=True) * shares) ** 2).sum(
+        axis=0
+    )
+    totals = spectrum.counts.sum(axis=0)
+    errors = np.sqrt(scatter + totals + 1 + (0.005 * totals) ** 2) / spectrum.bases.sum()
+
+    def fit(rows: np.ndarray, guess: np.ndarray) -> np.ndarray:
+        observed = spectrum.counts[rows].sum(axis=0) / spectrum.bases[rows].sum()
+
+        def residuals(logs: np.ndarray) -> np.ndarray:
+            history = SizeHistory(starts, effective_size * np.exp(logs))
+            misfit = (mutation_rate * spectrum.expected(history) - observed) / errors
+            return np.concatenate([misfit, np.diff(logs) / _SMOOTHNESS])
+
+        return least_squares(residuals, guess, bounds=np.log(_SIZE_LIMITS), ftol=1e-4).x
+
+    best = fit(np.arange(blocks), np.zeros(len(starts)))
+    resampled = [fit(generator.integers(blocks, size=blocks), best) for _ in range(_BOOTSTRAPS)]
+    return [SizeHistory(starts, effective_size * np.exp(logs)) for logs in (best, *resampled)]

@@ -1,0 +1,60 @@
+"""The folder of a run's results, which appear together and never mix with another run's."""
+
+import contextlib
+import shutil
+import tempfile
+import urllib.parse
+from collections.abc import Iterator
+from pathlib import Path
+
+from sweepflow.errors import InputError
+
+REPORT = "report.html"
+
+
+def folder_name(population: str) -> str:
+    """A population's name with all but letters, digits, - and _ percent-encoded."""
+    return urllib.parse.quote(population, safe="").replace(".", "%2E").replace("~", "%7E")
+
+
+def _earlier_results(outdir: Path) -> list[Path]:
+    folders = {path.parent for path in outdir.glob("*/summary.json")}
+    return sorted(folder for folder in folders if (folder / "windows.tsv").exists())
+
+
+@contextlib.contextmanager
+def new_results(outdir: Path, names: list[str], overwrite: bool) -> Iterator[tuple[Path, Path]]:
+    """Yield a folder for the results, whose top-level `names` are known, and one for scratch files.
+
+    The results move into `outdir` only if the block succeeds. An earlier run's files are then
+    set aside and deleted, but only those of the names that a run writes: others stay.
+    """
+    earlier = _earlier_results(outdir)
+    taken = earlier + [outdir / name for name in names if (outdir / name).exists()]
+    if taken and not overwrite:
+        raise InputError(
+            f"{outdir}: it already holds {taken[0].name}, which these results would replace or mix "
+            "with. Choose another --outdir, or give --overwrite."
+        )
+    existed = outdir.exists()
+    outdir.mkdir(parents=True, exist_ok=True)
+    try:
+        with tempfile.TemporaryDirectory(dir=outdir, prefix=".unfinished-") as folder:
+            results, scratch = Path(folder) / "results", Path(folder) / "scratch"
+            yield results, scratch
+            files = sorted(path for path in results.rglob("*") if path.is_file())
+            written = {path.name for path in files if path.parent != results} | {
+                "scenario.observation"
+            }
+            for old in earlier if files else []:
+                for name in written:
+                    (old / name).unlink(missing_ok=True)
+                with contextlib.suppress(OSError):
+                    old.rmdir()
+            for path in files:
+                target = outdir / path.relative_to(results)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(path, target)
+    finally:
+        if not existed and not any(outdir.iterdir()):
+            outdir.rmdir()

@@ -1,0 +1,90 @@
+"""Training and using a model of any architecture.
+
+An architecture is a module with `train(training, validation, seed)`, which returns its weights,
+and `predict(weights, arrays)`, which returns `logits` and perhaps `range_logits`.
+"""
+
+import importlib
+from dataclasses import replace
+from types import ModuleType
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, softmax
+
+from sweepflow.architectures import ARRAYS
+from sweepflow.errors import InputError
+from sweepflow.features import Features
+from sweepflow.frames import CLASSES
+from sweepflow.models.model import Model, class_indexes
+from sweepflow.models.ranges import estimates
+
+# A small validation set without one error would otherwise make the model certain of everything.
+_LOWEST_TEMPERATURE, _HIGHEST_TEMPERATURE = 0.4, 10.0
+
+
+def _module(architecture: str) -> ModuleType:
+    return importlib.import_module(f"sweepflow.models.{architecture.replace('-', '_')}")
+
+
+def fit_model(architecture: str, training: Features, validation: Features, seed: int) -> Model:
+    """Train, and calibrate on the validation set by temperature scaling (Guo et al. 2017)."""
+    module = _module(architecture)
+    arrays = ARRAYS[architecture]
+    if not set(arrays) <= set(training.arrays):
+        arrays = ("normalised",)
+    training, validation = (
+        replace(part, arrays={name: part.arrays[name] for name in arrays})
+        for part in (training, validation)
+    )
+    weights = module.train(training, validation, seed)
+    logits = module.predict(weights, validation.arrays)["logits"].astype(np.float64)
+    truth = (np.arange(len(validation)), class_indexes(validation))
+    temperature = minimize_scalar(
+        lambda divisor: -log_softmax(logits / divisor, axis=1)[truth].mean(),
+        bounds=(_LOWEST_TEMPERATURE, _HIGHEST_TEMPERATURE),
+    ).x
+    origin = {"seed": seed, "scenario": training.origin.get("scenario")}
+    return Model(
+        architecture,
+        list(CLASSES),
+        training.definition,
+        list(arrays),
+        weights,
+        float(temperature),
+        origin,
+    )
+
+
+def check_match(model: Model, features: Features, model_source: object, source: object) -> None:
+    differences = model.definition.differences(features.definition)
+    if absent := [name for name in model.arrays if name not in features.arrays]:
+        differences.append(f"it reads {', '.join(absent)}, which the features lack")
+    if differences:
+        raise InputError(
+            f"the model {model_source} does not match the features in {source}: "
+            f"{'; '.join(differences)}. Run featurize with --model, or train on a scenario "
+            "fitted to these data."
+        )
+
+
+def score(model: Model, features: Features) -> dict[str, np.ndarray]:
+    """The scores of all rows, NaN in those that can have no class.
+
+    log_probabilities: (rows, classes), calibrated for equally common classes.
+    estimates: see `ranges.estimates`; only from a model that learned the parameters.
+    """
+    usable = features.usable
+    scores = {"log_probabilities": np.full((len(features), len(model.classes)), np.nan)}
+    edges = model.weights.get("edges", np.empty(0))
+    if len(edges):
+        scores["estimates"] = np.full((len(features), len(edges), 3), np.nan)
+    if usable.any():
+        arrays = {name: features.arrays[name][usable] for name in model.arrays}
+        found = _module(model.architecture).predict(model.weights, arrays)
+        logits = found["logits"].astype(np.float64) / model.temperature
+        scores["log_probabilities"][usable] = log_softmax(logits, axis=1)
+        if len(edges):
+            ranges = softmax(found["range_logits"].astype(np.float64), axis=2)
+            scores["estimates"][usable] = estimates(ranges, edges)
+    return scores

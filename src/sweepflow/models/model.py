@@ -1,0 +1,35 @@
+"""A trained classifier, as plain data."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sweepflow.features import Definition, Features
+from sweepflow.frames import CLASSES
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """definition, arrays: the features that it was trained on, and those of them that it reads.
+
+    weights: all that the architecture's `predict` needs, the scaling of its inputs included.
+    temperature: the divisor of its log probabilities that calibrates them.
+    origin: the `scenario` of its training set where that is known, the `streams` of replicates
+        in it, and the `seed` of the training.
+    metrics: see `evaluation.evaluate`.
+    """
+
+    architecture: str
+    classes: list[str]
+    definition: Definition
+    arrays: list[str]
+    weights: dict[str, np.ndarray]
+    temperature: float = 1.0
+    origin: dict[str, Any] = field(default_factory=dict)
+    metrics: dict[str, Any] = field(default_factory=dict)
+
+
+def class_indexes(features: Features) -> np.ndarray:
+    """The place of each row's label in `CLASSES`."""
+    return np.array([CLASSES.index(label) for label in features.columns["label"]], dtype=np.int64)

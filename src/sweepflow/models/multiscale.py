@@ -1,0 +1,133 @@
+"""The default network: convolutions along the frame, over bins, windows and spans.
+
+Besides the class it learns each parameter of the sweep, as a choice among equally common ranges.
+Those give its estimates, and teach it more from each example than the class alone would. From
+.fvec files it has only the paper's normalised statistics to read.
+"""
+
+import numpy as np
+
+from sweepflow.features import Features
+from sweepflow.frames import CLASSES, WINDOWS_PER_FRAME
+from sweepflow.models import network
+from sweepflow.models.backend import keras, tf
+from sweepflow.models.model import class_indexes
+from sweepflow.models.ranges import RANGES, parameter_ranges
+from sweepflow.progress import progress
+from sweepflow.statistics.names import BIN_CHANNELS, BINS_PER_WINDOW, STATISTICS
+from sweepflow.statistics.normalise import normalise_frames
+
+_BATCH_SIZE = 128
+_EPOCHS = 12
+_LEAST_STEPS = 400
+_LEARNING_RATE = 6e-3
+_WEIGHT_DECAY = 0.5
+_PARAMETER_WEIGHT = 0.2
+_BIN_WIDTH, _WINDOW_WIDTH, _FRAME_WIDTH = 24, 48, 128
+
+
+def _compressed(values: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """Logarithmic far from 0 on either side, and linear within a tenth of a channel's scale."""
+    return np.arcsinh(values * (10 / scale))
+
+
+def _scales(arrays: network.Arrays) -> dict[str, np.ndarray]:
+    scales = {}
+    for name in {"statistics", "bins", "spans"} & set(arrays):
+        sample = np.ma.masked_invalid(arrays[name][:: len(arrays[name]) // 2000 + 1])
+        size = abs(sample).mean(axis=(0, 1, 2) if name == "bins" else (0, 1)).filled(0)
+        scales[f"scale/{name}"] = np.where(size > 0, size, 1).astype(np.float32)
+    return dict(sorted(scales.items()))
+
+
+def _inputs(arrays: network.Arrays, weights: network.Arrays) -> dict[str, np.ndarray]:
+    if "scale/bins" not in weights:
+        shares = arrays["normalised"].transpose(0, 2, 1)
+        return {"windows": np.concatenate([shares, np.log(shares + 0.002)], axis=2)}
+    rows = len(arrays["bins"])
+    statistics, bins, spans = (
+        _compressed(arrays[name], weights[f"scale/{name}"])
+        for name in ("statistics", "bins", "spans")
+    )
+    # Rates are compared with the frame's own, too, because mutation rates differ along a genome.
+    diversity = arrays["statistics"][:, :, : STATISTICS.index("tajD")].transpose(0, 2, 1)
+    relative = np.log(normalise_frames(diversity) + 0.002).transpose(0, 2, 1)
+    recombination = np.log(arrays["recombination"][:, :, None] + 1e-7)
+    windows = [statistics, relative, spans.reshape(rows, WINDOWS_PER_FRAME, -1), recombination]
+    return {
+        "windows": np.concatenate(windows, axis=2),
+        "bins": bins.reshape(rows, -1, len(BIN_CHANNELS)),
+    }
+
+
+def _convolution(values: tf.Tensor, width: int, name: str) -> tf.Tensor:
+    return keras.layers.Conv1D(width, 3, padding="same", activation="relu", name=name)(values)
+
+
+def _build(inputs: list[np.ndarray], parameters: int) -> keras.Model:
+    layers = keras.layers
+    given = [keras.Input(array.shape[1:]) for array in inputs]
+    windows = layers.Dense(_WINDOW_WIDTH, name="windows")(given[0])
+    if len(given) > 1:
+        bins = layers.Dense(_BIN_WIDTH, activation="relu", name="bins")(given[1])
+        bins = bins + _convolution(bins, _BIN_WIDTH, "along_bins")
+        bins = layers.Reshape((WINDOWS_PER_FRAME, BINS_PER_WINDOW * _BIN_WIDTH))(bins)
+        windows = windows + layers.Dense(_WINDOW_WIDTH, name="bins_to_windows")(bins)
+    windows = layers.ReLU()(windows)
+    for index in range(2):
+        windows = windows + _convolution(windows, _WINDOW_WIDTH, f"along_windows{index}")
+    frame = layers.Flatten()(windows)
+    frame = layers.Dense(_FRAME_WIDTH, activation="relu", name="frame")(frame)
+    return keras.Model(given, layers.Dense(len(CLASSES) + parameters * RANGES, name="heads")(frame))
+
+
+def _loss(truth: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
+    """truth: the class, then each parameter's range, which is -1 where there is no sweep."""
+    entropy = tf.nn.softmax_cross_entropy_with_logits
+    classes = entropy(tf.one_hot(truth[:, 0], len(CLASSES)), scores[:, : len(CLASSES)])
+    heads = tf.reshape(scores[:, len(CLASSES) :], (_BATCH_SIZE, truth.shape[1] - 1, RANGES))
+    ranges = -tf.reduce_sum(tf.one_hot(truth[:, 1:], RANGES) * tf.nn.log_softmax(heads))
+    return tf.reduce_mean(classes) + _PARAMETER_WEIGHT * ranges / _BATCH_SIZE
+
+
+def train(training: Features, validation: Features, seed: int) -> dict[str, np.ndarray]:
+    """The schedule is fixed, so the validation set is left whole for calibration."""
+    keras.utils.set_random_seed(seed)
+    weights = _scales(training.arrays)
+    raw = _inputs(training.arrays, weights)
+    weights |= network.fit_scaling(raw)
+    inputs = network.scaled(raw, weights)
+    del raw
+    edges, ranges, mirrored_ranges = parameter_ranges(training, np.random.default_rng(seed))
+    labels = class_indexes(training)
+    targets = (np.column_stack([labels, ranges]), np.column_stack([labels, mirrored_ranges]))
+
+    steps_per_epoch = -(-len(training) // _BATCH_SIZE)
+    epochs = max(_EPOCHS, _LEAST_STEPS // steps_per_epoch)
+    steps = epochs * steps_per_epoch
+    schedule = keras.optimizers.schedules.CosineDecay(
+        0.0, steps - steps // 10, warmup_target=_LEARNING_RATE, warmup_steps=steps // 10
+    )
+    optimizer = keras.optimizers.AdamW(schedule, weight_decay=_WEIGHT_DECAY)
+    model = _build(inputs, len(edges))
+    run = network.epochs(model, optimizer, _loss, inputs, targets, _BATCH_SIZE, seed)
+    for _ in progress(range(epochs), "Training", "epochs"):
+        next(run)
+    return weights | {"edges": edges} | network.stored_weights(model)
+
+
+def predict(weights: network.Arrays, arrays: network.Arrays) -> dict[str, np.ndarray]:
+    """The mean of the answers for each frame and for its mirror image."""
+    inputs = network.scaled(_inputs(arrays, weights), weights)
+    model = _build(inputs, len(weights["edges"]))
+    network.load_weights(model, weights)
+    plain = network.outputs(model, inputs)
+    mirrored = network.outputs(model, [array[:, ::-1] for array in inputs])
+    classes = len(CLASSES)
+    results = {"logits": (plain[:, :classes] + mirrored[:, :classes]) / 2}
+    if len(weights["edges"]):
+        heads = np.stack([plain[:, classes:], mirrored[:, classes:]])
+        heads = heads.reshape(2, len(plain), -1, RANGES)
+        heads[1, :, 0] = heads[1, :, 0, ::-1]
+        results["range_logits"] = heads.mean(axis=0)
+    return results

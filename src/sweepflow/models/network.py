@@ -1,0 +1,91 @@
+"""What the neural networks share: scaling their inputs, the training loop, and their weights.
+
+Inputs are (rows, positions along the frame, channels), so mirroring a frame reverses axis 1.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from sweepflow.models.backend import keras, tf
+
+Arrays = Mapping[str, np.ndarray]
+
+# In standard deviations. Real data hold outliers that no simulation showed the network.
+_LARGEST_INPUT = 8
+_ROWS_PER_PREDICTION = 512
+
+
+def fit_scaling(inputs: Arrays) -> dict[str, np.ndarray]:
+    """Each channel's mean and standard deviation, as weights for `scaled`."""
+    weights = {}
+    for name, values in inputs.items():
+        sample = np.ma.masked_invalid(values[:: len(values) // 2000 + 1].astype(np.float64))
+        weights[f"mean/{name}"] = sample.mean(axis=(0, 1)).filled(0).astype(np.float32)
+        deviation = sample.std(axis=(0, 1)).filled(0).astype(np.float32)
+        # A channel that never varied in training has taught nothing, so it is silenced.
+        weights[f"deviation/{name}"] = np.where(deviation > 1e-6, deviation, np.float32(np.inf))
+    return weights
+
+
+def scaled(inputs: Arrays, weights: Arrays) -> list[np.ndarray]:
+    """Standardised inputs, in which an unknown value is the mean."""
+    results = []
+    for name, values in inputs.items():
+        values = (values - weights[f"mean/{name}"]) / weights[f"deviation/{name}"]
+        values[np.isnan(values)] = 0
+        results.append(np.clip(values, -_LARGEST_INPUT, _LARGEST_INPUT, out=values))
+    return results
+
+
+def stored_weights(network: keras.Model) -> dict[str, np.ndarray]:
+    return {f"layers/{weight.path}": weight.numpy() for weight in network.weights}
+
+
+def load_weights(network: keras.Model, weights: Arrays) -> None:
+    for weight in network.weights:
+        weight.assign(weights[f"layers/{weight.path}"])
+
+
+def outputs(network: keras.Model, inputs: Sequence[np.ndarray]) -> np.ndarray:
+    """The network's output for each row, which does not depend on the other rows.
+
+    The last batch is padded, because the order of sums may follow the size of a batch.
+    """
+    count, size = len(inputs[0]), _ROWS_PER_PREDICTION
+    batches = [np.arange(first, first + size) % count for first in range(0, count, size)]
+    results = [network([array[rows] for array in inputs]).numpy() for rows in batches]
+    return np.concatenate(results)[:count]
+
+
+def epochs(
+    network: keras.Model,
+    optimizer: keras.optimizers.Optimizer,
+    loss: Callable[[tf.Tensor, tf.Tensor], tf.Tensor],
+    inputs: Sequence[np.ndarray],
+    targets: tuple[np.ndarray, np.ndarray],
+    batch_size: int,
+    seed: int,
+) -> Iterator[None]:
+    """Train for one more epoch at each iteration, mirroring half of each batch.
+
+    targets: for the frames as they are, and for their mirror images.
+    """
+    generator = np.random.default_rng(seed)
+    optimizer.build(network.trainable_weights)
+
+    @tf.function(autograph=False)
+    def step(batch: list[tf.Tensor], truth: tf.Tensor) -> None:
+        with tf.GradientTape() as tape:
+            value = loss(truth, network(batch, training=True))
+        optimizer.apply(tape.gradient(value, network.trainable_weights), network.trainable_weights)
+
+    count = len(inputs[0])
+    while True:
+        order = np.resize(generator.permutation(count), -(-count // batch_size) * batch_size)
+        for plain, mirrored in order.reshape(-1, 2, batch_size // 2):
+            step(
+                [np.concatenate([array[plain], array[mirrored, ::-1]]) for array in inputs],
+                np.concatenate([targets[0][plain], targets[1][mirrored]]),
+            )
+        yield

@@ -1,0 +1,55 @@
+"""A sweep's parameters as choices among equally common ranges, and estimates from such choices."""
+
+import numpy as np
+
+from sweepflow.features import Features
+from sweepflow.frames import WINDOWS_PER_FRAME
+
+# Position comes first, because it alone changes when a frame is mirrored.
+ESTIMATED = ("position", "selection_coefficient", "age", "final_frequency")
+RANGES = 32
+QUANTILES = (0.05, 0.5, 0.95)
+
+
+def parameter_ranges(
+    features: Features, generator: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The edges of the ranges, (parameters, RANGES + 1), and each row's range, plain and mirrored.
+
+    A row without a sweep has range -1. A value that many rows share, such as the age 0 of
+    incomplete sweeps, fills several ranges of no width. If the rows do not say what was drawn,
+    there are no parameters.
+    """
+    if not set(ESTIMATED) <= set(features.columns) or features.definition.window_size is None:
+        none = np.empty((len(features), 0), dtype=np.int64)
+        return np.empty((0, RANGES + 1)), none, none
+    swept = features.columns["label"] != "neutral"
+    edges = np.empty((len(ESTIMATED), RANGES + 1))
+    ranges = np.full((len(features), len(ESTIMATED)), -1)
+    for index, name in enumerate(ESTIMATED):
+        values = features.columns[name][swept]
+        if name == "position":
+            length = WINDOWS_PER_FRAME * features.definition.window_size
+            values = np.concatenate([values, length - values])
+        edges[index] = np.quantile(values, np.linspace(0, 1, RANGES + 1))
+        ranks = np.argsort(np.lexsort([generator.random(len(values)), values]))
+        ranges[swept, index] = (ranks * RANGES // len(values))[: swept.sum()]
+    mirrored = ranges.copy()
+    mirrored[swept, 0] = RANGES - 1 - ranges[swept, 0]
+    return edges, ranges, mirrored
+
+
+def estimates(probabilities: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """(rows, parameters, QUANTILES) from probabilities (rows, parameters, RANGES)."""
+    cumulative = np.cumsum(probabilities, axis=2)
+    parameters = np.arange(len(edges))
+    results = []
+    for quantile in QUANTILES:
+        index = np.minimum((cumulative < quantile).sum(axis=2), RANGES - 1)
+        reached, share = (
+            np.take_along_axis(array, index[..., None], axis=2)[..., 0]
+            for array in (cumulative, probabilities)
+        )
+        low, high = edges[parameters, index], edges[parameters, index + 1]
+        results.append(high - (high - low) * (reached - quantile) / share)
+    return np.stack(results, axis=2)

@@ -1,0 +1,164 @@
+"""Options that several commands share. Nothing heavy is imported, so --help stays instant."""
+
+import argparse
+import math
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from sweepflow.architectures import ARRAYS
+
+DEFAULT_REPLICATES = 4000
+MOST_REPLICATES = 1_000_000
+DEFAULT_FDR = 0.05
+DEFAULT_PREVALENCE = 0.01
+
+
+def whole_number(lowest: int, highest: int = 2**32 - 1) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        digits = text.replace(",", "").replace("_", "")
+        if not digits.isdecimal() or not lowest <= int(digits) <= highest:
+            raise argparse.ArgumentTypeError(
+                f"expected a whole number from {lowest:,} to {highest:,}, not {text!r}"
+            )
+        return int(digits)
+
+    return parse
+
+
+def fraction(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 < value < 1:
+        raise argparse.ArgumentTypeError(f"expected a number between 0 and 1, not {text!r}")
+    return value
+
+
+def add_out(parser: argparse.ArgumentParser, description: str) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=description)
+
+
+def add_outdir(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--outdir", type=Path, required=True, metavar="DIR", help="the folder for the results"
+    )
+
+
+def add_overwrite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace the results of an earlier run in --outdir"
+    )
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=whole_number(0), default=1, metavar="N", help="random seed (default: 1)"
+    )
+
+
+def add_threads(parser: argparse.ArgumentParser) -> None:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    parser.add_argument(
+        "--threads",
+        type=whole_number(1),
+        default=cores or 1,
+        metavar="N",
+        help="processes to use, which changes no result (default: the available cores)",
+    )
+
+
+def add_shards(parser: argparse.ArgumentParser, pieces: str) -> None:
+    parser.add_argument(
+        "--shards",
+        type=whole_number(1),
+        default=1,
+        metavar="N",
+        help=f"split the {pieces} into N shards, which changes no result",
+    )
+    parser.add_argument(
+        "--shard", type=whole_number(1), default=1, metavar="I", help="the shard to make, 1 to N"
+    )
+
+
+def add_replicates(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--replicates",
+        type=whole_number(1, MOST_REPLICATES),
+        default=DEFAULT_REPLICATES,
+        metavar="N",
+        help=f"simulations per class (default: {DEFAULT_REPLICATES})",
+    )
+
+
+def add_architecture(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--architecture", choices=list(ARRAYS), help=f"the classifier (default: {default})"
+    )
+
+
+def add_scenario(parser: argparse.ArgumentParser, purpose: str, *, required: bool = False) -> None:
+    parser.add_argument(
+        "--scenario",
+        required=required,
+        metavar="FILE|NAME",
+        help=f"a scenario file, paper-constant or paper-mosquito: {purpose}",
+    )
+
+
+def add_observation(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--observation",
+        type=Path,
+        metavar="FILE",
+        help="the scenario's binary file of masks and missing calls, if it is not beside it",
+    )
+
+
+def add_model(parser: argparse.ArgumentParser, purpose: str, *, required: bool = False) -> None:
+    parser.add_argument(
+        "--model", type=Path, required=required, metavar="FILE", help=f"a trained model: {purpose}"
+    )
+
+
+def add_window_size(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--window-size",
+        type=whole_number(10),
+        metavar="BP",
+        help="the stretch that gets a class; a frame is 11 of them",
+    )
+
+
+def add_knowledge(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("what you know, which replaces what is fitted or given")
+    group.add_argument("--species", metavar="ID", help="take stdpopsim's rates, such as HomSap")
+    group.add_argument(
+        "--demography",
+        metavar="FILE|ID",
+        help="a Demes file, a table of generations ago and sizes, or a stdpopsim model; "
+        "add :NAME to choose one of its populations",
+    )
+    for rate in ("mutation", "recombination"):
+        group.add_argument(
+            f"--{rate}-rate", type=fraction, metavar="X", help="per base and generation"
+        )
+
+
+def add_error_control(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--fdr",
+        type=fraction,
+        default=DEFAULT_FDR,
+        metavar="X",
+        help=f"the false discovery rate among regions (default: {DEFAULT_FDR})",
+    )
+    parser.add_argument(
+        "--prevalence",
+        type=fraction,
+        default=DEFAULT_PREVALENCE,
+        metavar="X",
+        help="the share of windows expected to hold a sweep; it changes a window's class, but no "
+        f"probability or q-value (default: {DEFAULT_PREVALENCE})",
+    )

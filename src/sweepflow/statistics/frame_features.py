@@ -1,0 +1,75 @@
+"""From genotypes to features. Observed and simulated frames all pass through `frame_arrays`."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+
+from sweepflow import intervals
+from sweepflow.features import Definition, Features
+from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
+from sweepflow.genotypes import Genotypes
+from sweepflow.replicate import Replicate
+from sweepflow.statistics.multiscale import multiscale_statistics
+from sweepflow.statistics.names import SPAN_WIDTHS
+from sweepflow.statistics.normalise import normalise_frames
+from sweepflow.statistics.spectrum import spectra_and_decay
+from sweepflow.statistics.windows import window_statistics
+
+_DISTANCE_TO_EDGE = CENTRAL_WINDOW - abs(np.arange(WINDOWS_PER_FRAME) - CENTRAL_WINDOW)
+_SPAN_LEAVES_FRAME = _DISTANCE_TO_EDGE[:, None] < np.array(SPAN_WIDTHS) // 2
+
+
+def frame_arrays(
+    genotypes: Genotypes, edges: np.ndarray, wanted: Collection[str]
+) -> dict[str, np.ndarray]:
+    """The float32 arrays of every frame of equal windows between the edges.
+
+    Each window is computed once, however many frames hold it. After the axis of frames:
+    statistics: (11, 12), raw. normalised: (12, 11), as in the paper.
+    accessible: (11,), the share of each window's bases.
+    recombination: (11,), in Morgans per window; NaN without a map.
+    spectrum, decay: of the central window; see `spectra_and_decay`.
+    bins, spans: (11, …), only if wanted; see `multiscale_statistics`.
+    """
+    by_window = {}
+    if "bins" in wanted:
+        statistics, by_window["bins"], by_window["spans"] = multiscale_statistics(genotypes, edges)
+    else:
+        statistics = window_statistics(genotypes, edges)
+    by_window["statistics"] = statistics
+    by_window["accessible"] = intervals.bases_between(genotypes.accessible, edges) / np.diff(edges)
+    by_window["recombination"] = np.full(len(statistics), np.nan)
+    if len(genotypes.genetic_map):
+        morgans = np.diff(np.interp(edges, *genotypes.genetic_map.T))
+        by_window["recombination"] = np.where(by_window["accessible"] > 0, morgans, np.nan)
+
+    frames = np.arange(len(edges) - WINDOWS_PER_FRAME)[:, None] + np.arange(WINDOWS_PER_FRAME)
+    arrays = {name: values[frames] for name, values in by_window.items()}
+    arrays["normalised"] = normalise_frames(arrays["statistics"].transpose(0, 2, 1))
+    if "spans" in arrays:
+        arrays["spans"][:, _SPAN_LEAVES_FRAME] = np.nan
+    central_edges = edges[CENTRAL_WINDOW:-CENTRAL_WINDOW]
+    arrays["spectrum"], arrays["decay"] = spectra_and_decay(genotypes, central_edges)
+    return {name: array.astype(np.float32, copy=False) for name, array in arrays.items()}
+
+
+def replicate_features(
+    replicates: Iterable[Replicate],
+    definition: Definition,
+    wanted: Collection[str],
+    origin: dict[str, Any],
+) -> Features:
+    """One row for each of one or more replicates. The origin's `stream` names their series."""
+    rows, details = [], []
+    for replicate in replicates:
+        edges = np.arange(WINDOWS_PER_FRAME + 1) * (replicate.genotypes.end // WINDOWS_PER_FRAME)
+        rows.append(frame_arrays(replicate.genotypes, edges, wanted))
+        identity = {"label": replicate.label, "stream": origin["stream"], "index": replicate.index}
+        details.append(identity | replicate.parameters)
+    return Features(
+        definition,
+        {name: np.concatenate([row[name] for row in rows]) for name in rows[0]},
+        {name: np.array([row[name] for row in details]) for name in details[0]},
+        origin,
+    )

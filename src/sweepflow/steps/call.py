@@ -1,0 +1,129 @@
+"""The `call` step."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sweepflow.calling.candidates import find_peaks, test_peaks
+from sweepflow.calling.model_check import check_model, unchecked
+from sweepflow.calling.null import Null
+from sweepflow.calling.tables import candidate_table, inversion_like, window_table
+from sweepflow.errors import InputError
+from sweepflow.features import Features, concatenate
+from sweepflow.formats.contig_names import natural_order
+from sweepflow.formats.feature_file import read_features
+from sweepflow.formats.output import write_text
+from sweepflow.formats.table import write_table
+
+_LEAST_NEUTRAL, _LEAST_LINKED = 100, 30
+_PACKAGES = ("sweepflow", "cyvcf2", "keras", "numba", "numpy", "scikit-learn", "tensorflow")
+
+
+def call(*, scores: Sequence[Path], outdir: Path, fdr: float, prevalence: float) -> None:
+    parts = {path: read_features(path, "scores") for path in scores}
+    for path, part in parts.items():
+        if part.origin["model"]["digest"] != parts[scores[0]].origin["model"]["digest"]:
+            raise InputError(f"{scores[0]} and {path} come from different models. Use one for all.")
+        if part.origin["purpose"] == "training":
+            raise InputError(
+                f"{path}: these simulations may have been trained on, so they cannot be the null. "
+                "Make them with `sweepflow simulate --null`."
+            )
+    observed = _gather({path: part for path, part in parts.items() if part.observed}, scores[0])
+    simulated = {path: part for path, part in parts.items() if not part.observed}
+    null = concatenate(list(simulated.values()), list(simulated)) if simulated else None
+    write_calls(observed, null, outdir, fdr, prevalence)
+
+
+def _gather(parts: dict[Path, Features], source: Path) -> Features:
+    """All the windows, in the order of the genome."""
+    if not parts:
+        raise InputError(
+            f"{source}: no scores of observed windows. For a table of simulations' classes, use "
+            "`sweepflow predict --format tsv`."
+        )
+    paths, names = list(parts), ", ".join(map(str, parts))
+    scores = concatenate(list(parts.values()), paths)
+    shards = {tuple(part.origin.get("shard", (1, 1))) for part in parts.values()}
+    if len(shards) != max(count for _, count in shards):
+        raise InputError(f"{names}: some shards of the genome are missing. Give all of them.")
+    if len({part.origin.get("data", {}).get("population") for part in parts.values()}) > 1:
+        raise InputError(f"{names}: these are different populations. Call each by itself.")
+    contigs, places = np.unique(scores.columns["chrom"], return_inverse=True)
+    ranks = np.argsort(sorted(range(len(contigs)), key=lambda index: natural_order(contigs[index])))
+    scores = scores.take(np.lexsort([scores.columns["start"], ranks[places]]))
+    chrom, start, end = (scores.columns[name] for name in ("chrom", "start", "end"))
+    if ((chrom[1:] == chrom[:-1]) & (start[1:] < end[:-1])).any():
+        raise InputError(f"{names}: some windows overlap or are given twice. Give each once.")
+    return scores
+
+
+def write_calls(
+    scores: Features, simulated: Features | None, outdir: Path, fdr: float, prevalence: float
+) -> None:
+    """Write the tables and summary.json from the scores of a genome and of its null."""
+    peaks = find_peaks(scores)
+    p_values = q_values = np.full(len(peaks.rows), np.nan)
+    inverted = np.zeros(len(scores), dtype=bool)
+    null = None
+    if simulated is not None:
+        null = Null.of(simulated.take(np.unique(simulated.identities(), return_index=True)[1]))
+    if not scores.usable.any():
+        check = unchecked(scores, "no window could be given a class")
+    elif null is None or "statistics" not in scores.arrays:
+        check = unchecked(
+            scores, "it needs extracted genotypes and the scores of `simulate --null`"
+        )
+    elif len(null.neutral) < _LEAST_NEUTRAL or len(null.distances) < _LEAST_LINKED:
+        check = unchecked(scores, "the null has too few simulations; raise --replicates")
+    else:
+        check, inverted = check_model(scores, peaks, null), inversion_like(scores, null)
+        if not check.withheld:
+            p_values, q_values = test_peaks(scores, peaks, check.evidence, null)
+
+    windows = window_table(scores, check.evidence, prevalence, inverted)
+    if not check.withheld:
+        windows["q_value"][scores.usable] = 1
+        for first, last, q_value in zip(peaks.first, peaks.last, q_values, strict=True):
+            windows["q_value"][first : last + 1] = q_value
+    candidates = candidate_table(scores, windows, peaks, p_values, q_values)
+    regions = {name: column[candidates["q_value"] <= fdr] for name, column in candidates.items()}
+    write_table(outdir / "windows.tsv", windows)
+    write_table(outdir / "candidates.tsv", candidates)
+    write_table(outdir / "sweeps.tsv", regions)
+    write_table(outdir / "sweeps.bed", _bed(regions), header=False)
+
+    data = scores.origin.get("data", {})
+    model = dict(scores.origin["model"])
+    trained_on = model.pop("scenario")
+    summary: dict[str, Any] = {
+        "population": data.get("population", "all"),
+        "versions": {name: version(name) for name in _PACKAGES},
+        "seed": simulated.origin["seed"] if simulated else model["seed"],
+        "chromosomes": scores.definition.chromosomes,
+        "window_size": scores.definition.window_size,
+        "fdr": fdr,
+        "prevalence": prevalence,
+        "regions": len(regions["chrom"]),
+        "windows": dict(sorted(Counter(windows["status"].tolist()).items())),
+        "classes": dict(sorted(Counter(windows["class"][scores.usable].tolist()).items())),
+        "records": data.get("records", {}),
+        "notes": data.get("notes", []),
+        "model_check": check.summary,
+        "model": model,
+        "scenario": simulated.origin["scenario"] if simulated else trained_on,
+    }
+    write_text(outdir / "summary.json", json.dumps(summary, indent=1, allow_nan=False) + "\n")
+
+
+def _bed(regions: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """BED8: the score is 1000 times p_sweep, and the thick part is the peak."""
+    columns = {name: regions[name] for name in ("chrom", "start", "end", "class")}
+    columns["score"] = (1000 * regions["p_sweep"]).round().astype(int)
+    columns["strand"] = np.full(len(regions["chrom"]), ".")
+    return columns | {"thick_start": regions["peak"], "thick_end": regions["peak"] + 1}

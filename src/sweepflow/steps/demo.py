@@ -1,0 +1,78 @@
+"""The demonstration: a small genome with two planted sweeps, analysed from its VCF alone."""
+
+import logging
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from sweepflow.coalescent.history import SizeHistory
+from sweepflow.coalescent.locus import simulate_locus
+from sweepflow.coalescent.trajectory import Sweep
+from sweepflow.formats.output import whole_file
+from sweepflow.formats.table import write_table
+from sweepflow.formats.vcf_writer import write_vcf
+from sweepflow.report.terminal import read_rows
+from sweepflow.steps.run import run
+
+logger = logging.getLogger(__name__)
+
+PLANTED = {
+    "chr1": Sweep(position=2_230_000, selection_coefficient=0.03, age=100),
+    "chr2": Sweep(position=3_540_000, selection_coefficient=0.04, start_frequency=0.03),
+    "chr3": None,
+}
+_LENGTH, _CHROMOSOMES, _POPULATION_SIZE, _RATE = 6_000_000, 50, 15_000, 1.2e-8
+_REPLICATES = 1500
+
+
+def write_demo_vcf(path: Path, seed: int) -> None:
+    """25 unphased diploids with human-like diversity, on three contigs of 6 Mb."""
+    generator = np.random.default_rng(seed)
+    contigs = []
+    for contig, sweep in PLANTED.items():
+        genotypes = simulate_locus(
+            sample_size=_CHROMOSOMES,
+            length=_LENGTH,
+            history=SizeHistory.constant(_POPULATION_SIZE),
+            mutation_rate=_RATE,
+            recombination_rate=_RATE,
+            sweep=sweep,
+            seed=generator,
+        )
+        contigs.append(replace(genotypes, contig=contig, phased=False))
+    write_vcf(path, contigs)
+
+
+def demo(*, outdir: Path, seed: int = 1, threads: int = 1, overwrite: bool = False) -> None:
+    logger.info("Simulating a genome with one hard and one soft sweep.")
+    with tempfile.TemporaryDirectory() as folder:
+        vcf = Path(folder) / "demo.vcf.gz"
+        write_demo_vcf(vcf, seed)
+        run(
+            vcf=[vcf],
+            outdir=outdir,
+            replicates=_REPLICATES,
+            seed=seed,
+            threads=threads,
+            overwrite=overwrite,
+        )
+        with whole_file(outdir / vcf.name) as scratch:
+            scratch.write_bytes(vcf.read_bytes())
+    planted = {contig: sweep for contig, sweep in PLANTED.items() if sweep}
+    kinds = ["soft" if sweep.start_frequency else "hard" for sweep in planted.values()]
+    positions = [int(sweep.position) for sweep in planted.values()]
+    write_table(
+        outdir / "truth.tsv", {"chrom": list(planted), "position": positions, "class": kinds}
+    )
+
+    truths = {
+        contig: f"{kind} at {contig}:{position:,}"
+        for contig, kind, position in zip(planted, kinds, positions, strict=True)
+    }
+    print(f"\n{'rank':<6}{'candidate':<26}{'q-value':<10}planted on that contig")
+    for rank, row in enumerate(read_rows(outdir / "all" / "candidates.tsv")[:3], start=1):
+        found = f"{row['class']} at {row['chrom']}:{int(row['peak']):,}"
+        q_value = row["q_value"] if row["q_value"] == "NA" else f"{float(row['q_value']):.2g}"
+        print(f"{rank:<6}{found:<26}{q_value:<10}{truths.get(row['chrom'], 'nothing')}")

@@ -1,0 +1,182 @@
+"""The whole analysis on one machine: the steps in order, with simulations in a process pool."""
+
+import functools
+import logging
+import shutil
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
+from sweepflow.coalescent.batches import plan_batches
+from sweepflow.coalescent.replicates import Simulator
+from sweepflow.errors import InputError
+from sweepflow.features import Features, concatenate
+from sweepflow.formats.feature_file import read_features
+from sweepflow.formats.model_file import read_model, write_model
+from sweepflow.formats.results_folder import REPORT, folder_name, new_results
+from sweepflow.models.balancing import LEAST_PER_CLASS, balanced
+from sweepflow.models.classifier import check_match
+from sweepflow.options import DEFAULT_FDR, DEFAULT_PREVALENCE, DEFAULT_REPLICATES
+from sweepflow.parallel import ordered_map
+from sweepflow.report.terminal import closing_summary
+from sweepflow.scenario.files import load_scenario, load_templates
+from sweepflow.scenario.knowledge import Knowledge
+from sweepflow.steps.call import write_calls
+from sweepflow.steps.extract import choose_populations, extract
+from sweepflow.steps.featurize import featurize, featurize_batch
+from sweepflow.steps.fit import LEAST_CHROMOSOMES, fit
+from sweepflow.steps.plot import plot
+from sweepflow.steps.predict import scores_of
+from sweepflow.steps.train import train_and_test
+
+logger = logging.getLogger(__name__)
+
+SCENARIO, MODEL = "scenario.yaml", "classifier.model"
+
+
+@dataclass(frozen=True)
+class _Settings:
+    model: Path | None
+    architecture: str
+    replicates: int
+    seed: int
+    threads: int
+    fdr: float
+    prevalence: float
+
+
+def run(
+    *,
+    vcf: list[Path],
+    outdir: Path,
+    samples: Path | None = None,
+    population: list[str] | None = None,
+    window_size: int | None = None,
+    scenario: str | None = None,
+    model: Path | None = None,
+    architecture: str | None = None,
+    species: str | None = None,
+    demography: str | None = None,
+    mutation_rate: float | None = None,
+    recombination_rate: float | None = None,
+    replicates: int = DEFAULT_REPLICATES,
+    fdr: float = DEFAULT_FDR,
+    prevalence: float = DEFAULT_PREVALENCE,
+    seed: int = 1,
+    threads: int = 1,
+    overwrite: bool = False,
+    check: bool = False,
+    **filters: Any,
+) -> None:
+    """The options are those of `sweepflow run`; `filters` are the rest of `extract`'s."""
+    architecture = _architecture(architecture, model)
+    if replicates < LEAST_PER_CLASS:
+        raise InputError(f"--replicates {replicates} is too few. Give at least {LEAST_PER_CLASS}.")
+    populations = choose_populations(vcf, samples, population, LEAST_CHROMOSOMES // 2)
+    # Reading a VCF can take hours, so mistakes in the small inputs are found first.
+    if scenario:
+        load_scenario(scenario)
+    for name in populations:
+        Knowledge.from_options(species, demography, mutation_rate, recombination_rate, name)
+    names = [folder_name(name or "all") for name in populations]
+    settings = _Settings(model, architecture, replicates, seed, threads, fdr, prevalence)
+
+    with new_results(outdir, [REPORT, *names], overwrite or check) as (results, scratch):
+        folders = [(scratch if check else results) / name for name in names]
+        for name, folder in zip(populations, folders, strict=True):
+            genotypes = scratch / f"{folder.name}.genotypes"
+            extract(vcf=vcf, out=genotypes, samples=samples, population=name, **filters)
+            fit(
+                genotypes=[genotypes],
+                out=folder / SCENARIO,
+                seed=seed,
+                window_size=window_size,
+                scenario=scenario,
+                model=model,
+                species=species,
+                demography=demography,
+                mutation_rate=mutation_rate,
+                recombination_rate=recombination_rate,
+            )
+        if check:
+            print(_estimate_cost(folders, settings))
+            return
+        for folder in folders:
+            _analyse(folder, scratch / f"{folder.name}.genotypes", settings)
+        plot(results=folders, out=results / REPORT)
+    print(closing_summary([outdir / name for name in names], outdir / REPORT))
+
+
+def _architecture(requested: str | None, model: Path | None) -> str:
+    stored = read_model(model).architecture if model else None
+    if requested and stored and requested != stored:
+        raise InputError(
+            f"{model}: it is a {stored} model, not {requested}. Leave out --architecture."
+        )
+    return stored or requested or DEFAULT_ARCHITECTURE
+
+
+def _simulator(folder: Path) -> Simulator:
+    scenario = load_scenario(folder / SCENARIO)
+    return Simulator.of(scenario, load_templates(scenario, folder / SCENARIO))
+
+
+def _simulated(simulator: Simulator, purpose: str, settings: _Settings) -> Features:
+    batches = plan_batches(simulator, settings.replicates, settings.seed, purpose=purpose)
+    work = functools.partial(featurize_batch, wanted=ARRAYS[settings.architecture])
+    description = f"Simulating for {'the null' if purpose == 'null' else purpose}"
+    return concatenate(list(ordered_map(work, batches, settings.threads, description)))
+
+
+def _analyse(folder: Path, genotypes: Path, settings: _Settings) -> None:
+    """From one population's genotypes and scenario to its tables."""
+    features = genotypes.with_suffix(".features")
+    featurize(
+        inputs=[genotypes],
+        out=features,
+        scenario=folder / SCENARIO,
+        architecture=settings.architecture,
+    )
+    observed, simulator = read_features(features), _simulator(folder)
+    if settings.model:
+        model = read_model(settings.model)
+        check_match(model, observed, settings.model, f"population {folder.name}")
+        shutil.copyfile(settings.model, folder / MODEL)
+    else:
+        examples = balanced(_simulated(simulator, "training", settings), settings.seed, folder.name)
+        model = train_and_test(examples, settings.architecture, settings.seed)
+        write_model(folder / MODEL, model)
+    null = scores_of(model, _simulated(simulator, "null", settings))
+    write_calls(scores_of(model, observed), null, folder, settings.fdr, settings.prevalence)
+
+
+def _estimate_cost(folders: Sequence[Path], settings: _Settings) -> str:
+    """Time a few replicates of each class, and scale up."""
+    lines, wanted = ["The input is usable."], ARRAYS[settings.architecture]
+    for folder in folders:
+        simulator = _simulator(folder)
+        purposes = ["null"] if settings.model else ["training", "null"]
+        count = sum(
+            len(batch.indexes)
+            for purpose in purposes
+            for batch in plan_batches(
+                simulator, settings.replicates, settings.seed, purpose=purpose
+            )
+        )
+        featurize_batch(plan_batches(simulator, 1, settings.seed)[0], wanted)
+        started = time.process_time()
+        trials = [
+            featurize_batch(batch, wanted) for batch in plan_batches(simulator, 10, settings.seed)
+        ]
+        share = count / sum(len(trial) for trial in trials)
+        minutes = (time.process_time() - started) * share / 60
+        size = sum(array.nbytes for trial in trials for array in trial.arrays.values()) * share
+        lines.append(
+            f"{folder.name}: {count:,} simulations with windows of "
+            f"{simulator.scenario.window_size:,} bp will take about {minutes:.1f} CPU-minutes, "
+            f"before training, and their features {size / 1e6:,.0f} MB."
+        )
+    return "\n".join(lines)

@@ -1,0 +1,88 @@
+"""The `train` step."""
+
+import json
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
+from sweepflow.errors import InputError
+from sweepflow.features import Features
+from sweepflow.formats.archive import archive_kind
+from sweepflow.formats.diploshic_sets import read_fvec_folder
+from sweepflow.formats.feature_file import read_features
+from sweepflow.formats.model_file import write_model
+from sweepflow.formats.output import write_text
+from sweepflow.frames import CLASSES
+from sweepflow.models.balancing import balanced
+from sweepflow.models.classifier import check_match, fit_model, score
+from sweepflow.models.evaluation import evaluate
+from sweepflow.models.model import Model
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    *,
+    training: Path,
+    out: Path,
+    seed: int,
+    architecture: str | None = None,
+    test: Path | None = None,
+    metrics: Path | None = None,
+) -> None:
+    architecture = architecture or DEFAULT_ARCHITECTURE
+    if training.is_dir():
+        examples = balanced(read_fvec_folder(training), seed, training)
+    else:
+        examples = read_features(training, "training")
+    if "statistics" in examples.arrays and not set(ARRAYS[architecture]) <= set(examples.arrays):
+        raise InputError(
+            f"{training}: its features were made for another architecture than {architecture}. "
+            "Give the same --architecture to featurize and to train."
+        )
+    held_out = _read_test(test, examples, training, architecture) if test else None
+    model = train_and_test(examples, architecture, seed, held_out)
+    write_model(out, model)
+    if metrics:
+        write_text(metrics, json.dumps(model.metrics, indent=1) + "\n")
+
+
+def train_and_test(
+    examples: Features, architecture: str, seed: int, test: Features | None = None
+) -> Model:
+    """With a separate test set, the examples that `balanced` set aside for testing train too."""
+    split = examples.columns["split"]
+    training = examples.take(split == "training" if test is None else split != "validation")
+    model = fit_model(architecture, training, examples.take(split == "validation"), seed)
+    test = examples.take(split == "test") if test is None else test
+    metrics = {"training_examples": len(training)} | evaluate(test, score(model, test))
+    logger.info(
+        "Trained %s on %s examples. Five-class accuracy on %s others: %.3f.",
+        architecture,
+        f"{len(training):,}",
+        f"{len(test):,}",
+        metrics["accuracy"],
+    )
+    return replace(model, metrics=metrics)
+
+
+def _read_test(path: Path, examples: Features, source: Path, architecture: str) -> Features:
+    if path.is_dir():
+        test = read_fvec_folder(path)
+    else:
+        test = read_features(path, "training" if archive_kind(path) == "training" else "features")
+    if set(test.columns.get("label", [])) != set(CLASSES):
+        raise InputError(
+            f"{path}: a test set needs simulations of all five classes, and no others."
+        )
+    arrays = [name for name in ARRAYS[architecture] if name in examples.arrays] or ["normalised"]
+    check_match(Model(architecture, [], examples.definition, arrays, {}), test, source, path)
+    if shared := int(np.isin(test.identities(), examples.identities()).sum()):
+        raise InputError(
+            f"{path}: {shared:,} of its replicates are also in {source}, which would flatter the "
+            "model. Simulate the test set with another --seed."
+        )
+    return test
