@@ -1,4 +1,4 @@
-"""Time `extract` and `featurize` against a bare cyvcf2 loop, and measure their peak memory.
+"""Time `extract` and `featurize` against a bare cyvcf2 loop, with extract's peak memory.
 
     python benchmarks/extraction.py                  # 100 and 1,000 individuals, 25 and 250 Mb
     python benchmarks/extraction.py --vcf FILE...    # files of your own
@@ -15,6 +15,7 @@ import resource
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -95,8 +96,8 @@ def main() -> None:
         write_vcf(warm_up, unlinked_snps(20, 2, 2))
 
         def report(name: str, vcf: Path) -> None:
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
-                row = pool.apply(measure, (vcf, warm_up, options.repeats))
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                row = pool.submit(measure, vcf, warm_up, options.repeats).result()
             print(f"| {name} | {row}", flush=True)
 
         for vcf in options.vcf or ():

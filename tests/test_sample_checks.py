@@ -66,8 +66,12 @@ def test_inbred_populations_are_halved(tmp_path, inbreeding, scaffolds):
     same = np.random.default_rng(3).random(calls.shape[:2]) < inbreeding
     calls[same, 1] = calls[same, 0]
     parts = np.array_split(calls, scaffolds)
-    files = checked(tmp_path, *(stretch(part, contig=f"c{at}") for at, part in enumerate(parts)))
+    files = checked(
+        tmp_path,
+        *(replace(stretch(part, contig=f"c{at}"), phased=False) for at, part in enumerate(parts)),
+    )
     assert sizes(files) == [(24, 24)] * scaffolds
+    assert next(files.read()).phased
     assert len(files.notes) == 1 and files.refusal is None
 
 
@@ -88,6 +92,14 @@ def test_one_of_each_duplicate_or_close_pair_is_left_out(tmp_path, caplog):
     assert "They are: sample05." in caplog.text
     (contig,) = files.read()
     assert len(contig.segregating().positions) == len(contig.positions) == files.counts["used"]
+
+
+@pytest.mark.parametrize(("spacing", "chromosomes"), [(8000, 48), (20_000, 46)])
+def test_siblings_are_judged_only_on_long_genomes(tmp_path, spacing, chromosomes):
+    calls = unlinked()
+    shared = np.random.default_rng(5).random((SNPS, 2)) < 0.5
+    calls[:, 1] = np.where(shared, calls[:, 0], calls[:, 1])
+    assert sizes(checked(tmp_path, stretch(calls, spacing=spacing))) == [(chromosomes, 0)]
 
 
 def test_duplicate_inbred_lines_are_left_out(tmp_path):

@@ -74,6 +74,7 @@ def test_samples_columns_are_recognised(tmp_path, text):
     [
         ("1\tP\n", "none of its samples is in the VCF"),
         ("001\tP\n001\tQ\n", "line 2: 001 is in both P and Q"),
+        ("001\tCEU\nNA\tceu\n", "populations 'CEU' and 'ceu'"),
         ("001\tP\n".encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -226,8 +227,13 @@ def test_maps_in_each_form(tmp_path_factory, form, positions, data):
     np.testing.assert_allclose(points, np.column_stack([positions - 1, positions * 1.5e-8]))
 
 
+def test_a_map_from_a_spreadsheet(tmp_path):
+    path = write(tmp_path / "map", "2;rs1;0,5;1001.0\n2;rs2;1,250;1,000,001\n")
+    assert read_genetic_map(path)["2"].tolist() == [[1000, 0.005], [1_000_000, 0.0125]]
+
+
 def test_a_map_covers_the_stretch_at_its_mean_rate(tmp_path):
-    path = write(tmp_path / "map", "5 9.0 1.0\n7 9.0 4.0\n9 0.0 5.0\n")
+    path = write(tmp_path / "map", "5 0.5 1.0\n7 0.5 4.0\n9 0.0 5.0\n")
     (contig,) = contigs_of(tmp_path, SNPS, genetic_map=path)
     expected = [[2, -0.01], [4, 0.01], [6, 0.04], [8, 0.05], [12, 0.09]]
     np.testing.assert_allclose(contig.genetic_map, expected)

@@ -142,7 +142,7 @@ class Contig:
                 missing=coded.missing[used],
                 polarised=coded.polarised[used],
                 ploidy=np.sort(ploidy[ploidy > 0])[::-1].astype(np.uint8),
-                phased=self.phased,
+                phased=self.phased or not np.any(ploidy == 2),
                 accessible=own_bases,
                 accessibility_known=self.all_sites or self._side.has_mask,
                 other_positions=others,

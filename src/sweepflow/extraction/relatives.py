@@ -15,6 +15,10 @@ _OUTLIER_DEVIATIONS = 4
 # Over shorter stretches, a sweep or chance makes unrelated chromosomes the same throughout.
 _BASES_FOR_HAPLOID_DUPLICATES = 10_000_000
 _BASES_FOR_RELATIVES = 20_000_000
+# Below this, one long segment from a distant ancestor makes a pair as close as siblings.
+_BASES_FOR_SIBLINGS = 100_000_000
+# Parent and child are opposite homozygotes only by error: at under this share of the usual SNPs.
+_OPPOSITE_BY_ERROR = 0.05
 
 
 def lower_fence(values: np.ndarray) -> float:
@@ -48,12 +52,19 @@ def duplicate_pairs(
     return pairs
 
 
-def first_degree_pairs(distances: np.ndarray, *, bases: int) -> np.ndarray:
+def first_degree_pairs(distances: np.ndarray, dosages: np.ndarray, *, bases: int) -> np.ndarray:
     """bool (individuals, individuals): pairs that are that close, and stand out from the rest."""
     known = distances[np.isfinite(distances)]
     if bases < _BASES_FOR_RELATIVES or len(known) == 0:
         return np.zeros(distances.shape, dtype=bool)
-    return distances < min(_FIRST_DEGREE_DISTANCE, lower_fence(known))
+    pairs = distances < min(_FIRST_DEGREE_DISTANCE, lower_fence(known))
+    if bases < _BASES_FOR_SIBLINGS and pairs.any():
+        zeros, twos = np.ascontiguousarray(dosages.T == 0), np.ascontiguousarray(dosages.T == 2)
+        usual = 2 * np.sum(zeros.mean(axis=0) * twos.mean(axis=0))
+        for i, j in np.argwhere(pairs):
+            opposite = np.count_nonzero(zeros[i] & twos[j] | twos[i] & zeros[j])
+            pairs[i, j] = opposite < _OPPOSITE_BY_ERROR * usual
+    return pairs
 
 
 def break_pairs(pairs: np.ndarray, missing_calls: np.ndarray) -> np.ndarray:

@@ -167,7 +167,7 @@ def _leave_out_relatives(
     duplicates = relatives.duplicate_pairs(
         distances, haploid, bases=total.bases, common_snps=total.common_snps
     )
-    close = relatives.first_degree_pairs(distances, bases=total.bases)
+    close = relatives.first_degree_pairs(distances, dosages, bases=total.bases)
     for pairs, cause in ((duplicates, "duplicates"), (close, "first-degree relatives")):
         kept = ~findings.left_out
         left_out = relatives.break_pairs(pairs & np.outer(kept, kept), np.sum(dosages < 0, axis=0))

@@ -1,6 +1,8 @@
 """Genetic maps in the HapMap, PLINK and three-column forms."""
 
+import contextlib
 import itertools
+import math
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -52,11 +54,10 @@ def _columns_by_content(rows: list[list[str]]) -> _Columns | None:
     if len(columns) != width or width not in (3, 4):
         return None
     # Of the columns of whole numbers, that of positions reaches highest.
-    highest = {
-        index: max(map(int, column))
-        for index, column in enumerate(columns)
-        if all(cell.isdecimal() for cell in column)
-    }
+    highest = {}
+    for index, column in enumerate(columns):
+        with contextlib.suppress(ValueError):
+            highest[index] = max(map(parse_position, column))
     position = max(reversed(highest), key=highest.__getitem__, default=None)
     if width == 4:
         return {1: _Columns(0, 1, 3), 3: _Columns(0, 3, 2)}.get(position or 0)
@@ -66,13 +67,21 @@ def _columns_by_content(rows: list[list[str]]) -> _Columns | None:
     return _Columns(0, 1, 2) if position == 1 else None
 
 
+def _morgans(centimorgans: str) -> float:
+    # No chromosome has thousands of cM, so a comma is a decimal one.
+    value = float(centimorgans.replace(",", "."))
+    if not math.isfinite(value):
+        raise ValueError(centimorgans)
+    return value / 100
+
+
 def _checked(path: Path, contig: str, points: np.ndarray) -> np.ndarray:
     """Sorted by position, with one point for each."""
     points = points[np.lexsort((points[:, 1], points[:, 0]))]
-    wrong = np.flatnonzero(~(np.diff(points[:, 1]) >= 0))
+    wrong = np.flatnonzero(np.diff(points[:, 1]) < 0)
     if len(wrong):
         raise InputError(
-            f"{path}: the genetic position falls or is undefined at {contig or 'position'} "
+            f"{path}: the genetic position falls at {contig or 'position'} "
             f"{points[wrong[0] + 1, 0] + 1:.0f}. Give cumulative cM, not rates, and remove markers "
             "that are out of order."
         )
@@ -107,12 +116,12 @@ def read_genetic_map(path: Path) -> dict[str, np.ndarray]:
         try:
             contig = UNNAMED if columns.contig is None else cells[columns.contig]
             position = parse_position(cells[columns.position]) - 1
-            points[contig] += position, float(cells[columns.centimorgans]) / 100
+            points[contig] += position, _morgans(cells[columns.centimorgans])
         except (ValueError, IndexError):
             raise InputError(
                 f"{path}, line {number}: expected a whole position in column "
                 f"{columns.position + 1} and cM in column {columns.centimorgans + 1}, but found "
-                f"{' '.join(cells)[:80]!r}. Write plain numbers, with a decimal point."
+                f"{' '.join(cells)[:80]!r}. Write plain numbers."
             ) from None
     maps = {name: _checked(path, name, np.reshape(each, (-1, 2))) for name, each in points.items()}
     maps = {name: each for name, each in maps.items() if each[-1, 1] > each[0, 1]}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from sweepflow.errors import InputError
@@ -64,6 +64,18 @@ def _population_column(header: list[str], rows: Rows, column: int) -> int | None
     return None
 
 
+def _check_spellings(path: Path, populations: Iterable[str]) -> None:
+    """A slip of case would split a population unnoticed, and two folders cannot differ by it."""
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(populations):
+        other = spellings.setdefault(name.casefold().rstrip("."), name)
+        if other != name:
+            raise InputError(
+                f"{path}: it has the populations {other!r} and {name!r}. Spell them alike if they "
+                "are one, or rename one if they are two."
+            )
+
+
 def read_samples(path: Path, known: Collection[str]) -> dict[str, str]:
     """The population of each listed sample. Names stay as typed.
 
@@ -95,4 +107,5 @@ def read_samples(path: Path, known: Collection[str]) -> dict[str, str]:
                 f"{path}, line {number}: {name} is in both {populations[name]} and {population}. "
                 "List each sample in one population."
             )
+    _check_spellings(path, populations.values())
     return populations

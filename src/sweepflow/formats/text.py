@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import gzip
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,6 +13,8 @@ from sweepflow.errors import InputError
 
 GZIP_MAGIC = b"\x1f\x8b"
 DELIMITERS = ("\t", ";", ",", " ")
+
+_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
 
 @contextlib.contextmanager
@@ -55,23 +58,19 @@ def table_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 
 def parse_position(text: str) -> int:
-    """A whole number, also as R (1e+05) and pandas (100.0) write it. Otherwise a ValueError.
+    """A whole number, also as 100,000, 1e+05 (R) or 100000.0 (pandas). Otherwise a ValueError.
 
-    A spreadsheet's 1.08E+08 is refused, since it has been rounded.
+    A spreadsheet's 1.08E+08 has been rounded, and 1.000 may mean a thousand, so both are refused.
     """
-    if text.isdecimal():
-        position = int(text)
-    elif "E" not in text and float(text).is_integer() and not _has_thousands_point(text):
+    if text.isdecimal() or _GROUPED.fullmatch(text):
+        position = int(text.replace(",", ""))
+    elif "E" not in text and not text.endswith(".000") and float(text).is_integer():
         position = int(float(text))
     else:
         raise ValueError(text)
     if not 0 <= position < 2**62:
         raise ValueError(text)
     return position
-
-
-def _has_thousands_point(text: str) -> bool:
-    return text.endswith(".000")
 
 
 def listing(names: Iterable[str], limit: int = 8) -> str:
