@@ -13,7 +13,7 @@ from sweepflow import __version__
 from sweepflow.errors import InputError
 
 STEPS = ("extract", "fit", "simulate", "featurize", "balance", "train", "predict", "call", "plot")
-COMMANDS = ("run", "demo", *STEPS)
+COMMANDS = ("run", "demo", *STEPS, "populations", "toy", "versions")
 
 
 def _describe(script: ModuleType, parser: argparse.ArgumentParser) -> argparse.ArgumentParser:

@@ -1,0 +1,33 @@
+#!/usr/bin/env python3
+"""List the populations that `run` would analyse, as JSON."""
+
+import argparse
+from pathlib import Path
+
+from sweepflow import options
+from sweepflow.command import run_script
+
+FUNCTION = "sweepflow.steps.populations:populations"
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--vcf",
+        type=Path,
+        nargs="+",
+        action="extend",
+        required=True,
+        metavar="FILE",
+        help="VCF or BCF files, of which only the headers are read",
+    )
+    parser.add_argument(
+        "--samples", type=Path, metavar="FILE", help="a table of samples and their populations"
+    )
+    parser.add_argument(
+        "--population", nargs="+", action="extend", metavar="NAME", help="check and list only these"
+    )
+    options.add_out(parser, "each population's name, and that of its folder of results")
+
+
+if __name__ == "__main__":
+    run_script(__name__)

@@ -1,0 +1,29 @@
+"""Compile the kernels after installing, so that no task has to: `python -m sweepflow.warm`."""
+
+import tempfile
+from pathlib import Path
+
+from sweepflow.steps.extract import extract
+from sweepflow.steps.featurize import featurize
+from sweepflow.steps.fit import fit
+from sweepflow.steps.simulate import simulate
+from sweepflow.steps.toy import toy
+
+
+def warm() -> None:
+    """Run the steps that have kernels, since Numba compiles for the types that a call brings."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        genotypes, scenario, simulations = (
+            folder / each for each in ("genotypes", "scenario.yaml", "simulations")
+        )
+        toy(outdir=folder)
+        extract(vcf=[folder / "toy.vcf.gz"], out=genotypes)
+        fit(genotypes=[genotypes], out=scenario, seed=1)
+        simulate(scenario=scenario, out=simulations, replicates=2, seed=1)
+        for source in (genotypes, simulations):
+            featurize(inputs=[source], out=folder / "features", scenario=scenario)
+
+
+if __name__ == "__main__":
+    warm()
