@@ -15,6 +15,16 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "results", type=Path, nargs="+", metavar="RESULTS", help="folders from call"
     )
     options.add_out(parser, "the report, as one HTML file")
+    options.add_genes(parser)
+    parser.add_argument(
+        "--figures",
+        type=Path,
+        metavar="DIR",
+        help="also write each figure as SVG and PDF, bedGraph tracks and a table for MultiQC",
+    )
+    parser.add_argument(
+        "--command", metavar="TEXT", help="the command that made the results, for the methods"
+    )
 
 
 if __name__ == "__main__":

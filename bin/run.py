@@ -22,6 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     options.add_outdir(parser)
     options.add_overwrite(parser)
+    options.add_genes(parser)
     options.add_window_size(parser)
     options.add_scenario(parser, "train on it instead of fitting one")
     options.add_model(parser, "use it instead of training one")

@@ -122,6 +122,12 @@ def add_model(parser: argparse.ArgumentParser, purpose: str, *, required: bool =
     )
 
 
+def add_genes(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--genes", type=Path, metavar="FILE", help="genes for the report, as GFF3, GTF or BED"
+    )
+
+
 def add_window_size(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--window-size",

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sweepflow.errors import InputError
+from sweepflow.formats.figures_folder import listed_files
 
-REPORT = "report.html"
+REPORT, FIGURES = "report.html", "figures"
 
 
 def folder_name(population: str) -> str:
@@ -43,9 +44,12 @@ def new_results(outdir: Path, names: list[str], overwrite: bool) -> Iterator[tup
             results, scratch = Path(folder) / "results", Path(folder) / "scratch"
             yield results, scratch
             files = sorted(path for path in results.rglob("*") if path.is_file())
-            written = {path.name for path in files if path.parent != results} | {
+            tables = set(files) - set(listed_files(results / FIGURES))
+            written = {path.name for path in tables if path.parent != results} | {
                 "scenario.observation"
             }
+            for path in listed_files(outdir / FIGURES) if files else []:
+                path.unlink()
             for old in earlier if files else []:
                 for name in written:
                     (old / name).unlink(missing_ok=True)

@@ -15,12 +15,15 @@ from sweepflow.coalescent.replicates import Simulator
 from sweepflow.errors import InputError
 from sweepflow.features import Features, concatenate
 from sweepflow.formats.feature_file import read_features
+from sweepflow.formats.genes import read_genes
+from sweepflow.formats.genotype_file import GenotypeFiles
 from sweepflow.formats.model_file import read_model, write_model
-from sweepflow.formats.results_folder import REPORT, folder_name, new_results
+from sweepflow.formats.results_folder import FIGURES, REPORT, folder_name, new_results
 from sweepflow.models.balancing import LEAST_PER_CLASS, balanced
 from sweepflow.models.classifier import check_match
 from sweepflow.options import DEFAULT_FDR, DEFAULT_PREVALENCE, DEFAULT_REPLICATES
 from sweepflow.parallel import ordered_map
+from sweepflow.report.prose import command_line
 from sweepflow.report.terminal import closing_summary
 from sweepflow.scenario.files import load_scenario, load_templates
 from sweepflow.scenario.knowledge import Knowledge
@@ -62,6 +65,7 @@ def run(
     demography: str | None = None,
     mutation_rate: float | None = None,
     recombination_rate: float | None = None,
+    genes: Path | None = None,
     replicates: int = DEFAULT_REPLICATES,
     fdr: float = DEFAULT_FDR,
     prevalence: float = DEFAULT_PREVALENCE,
@@ -72,6 +76,7 @@ def run(
     **filters: Any,
 ) -> None:
     """The options are those of `sweepflow run`; `filters` are the rest of `extract`'s."""
+    given = {name: value for name, value in locals().items() if name != "filters"} | filters
     architecture = _architecture(architecture, model)
     if replicates < LEAST_PER_CLASS:
         raise InputError(f"--replicates {replicates} is too few. Give at least {LEAST_PER_CLASS}.")
@@ -79,16 +84,19 @@ def run(
     # Reading a VCF can take hours, so mistakes in the small inputs are found first.
     if scenario:
         load_scenario(scenario)
+    annotation = read_genes(genes) if genes else None
     for name in populations:
         Knowledge.from_options(species, demography, mutation_rate, recombination_rate, name)
     names = [folder_name(name or "all") for name in populations]
     settings = _Settings(model, architecture, replicates, seed, threads, fdr, prevalence)
 
-    with new_results(outdir, [REPORT, *names], overwrite or check) as (results, scratch):
+    with new_results(outdir, [REPORT, FIGURES, *names], overwrite or check) as (results, scratch):
         folders = [(scratch if check else results) / name for name in names]
         for name, folder in zip(populations, folders, strict=True):
             genotypes = scratch / f"{folder.name}.genotypes"
             extract(vcf=vcf, out=genotypes, samples=samples, population=name, **filters)
+            if annotation:
+                annotation.on([contig.name for contig in GenotypeFiles([genotypes]).contigs])
             fit(
                 genotypes=[genotypes],
                 out=folder / SCENARIO,
@@ -106,7 +114,13 @@ def run(
             return
         for folder in folders:
             _analyse(folder, scratch / f"{folder.name}.genotypes", settings)
-        plot(results=folders, out=results / REPORT)
+        plot(
+            results=folders,
+            out=results / REPORT,
+            genes=annotation,
+            figures=results / FIGURES,
+            command=command_line("run", given),
+        )
     print(closing_summary([outdir / name for name in names], outdir / REPORT))
 
 

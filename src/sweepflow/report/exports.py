@@ -1,0 +1,127 @@
+"""The files beside the report: figures to publish, tracks for a genome browser, and tables."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import vl_convert
+
+from sweepflow.formats.results_folder import folder_name
+from sweepflow.formats.table import write_table
+from sweepflow.report import prose
+from sweepflow.report.page import Genes, Section
+from sweepflow.report.results import Population
+from sweepflow.report.sharing import Locus
+from sweepflow.report.style import TRACKS
+
+MOST_EXPORTED_REGIONS = 10
+_BEDGRAPH_COLUMNS = ("p_sweep", "p_hard", "p_soft", "evidence", *TRACKS)
+_SHARING_COLUMNS = (
+    *("chrom", "start", "end", "sharing", "population", "state"),
+    *("class", "p_sweep", "q_value", "genes"),
+)
+_LONGEST_STEM = 120
+
+
+def _stem(population: Population) -> str:
+    """A name that is safe in a path, in a track line and in MultiQC's HTML."""
+    name = folder_name(population.name)
+    if len(name) <= _LONGEST_STEM:
+        return name
+    return f"{name[:_LONGEST_STEM]}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def _images(section: Section) -> Iterator[tuple[str, str]]:
+    """Each figure's name and SVG."""
+    yield "genome", vl_convert.vega_to_svg(section.genome)
+    best = section.regions[:MOST_EXPORTED_REGIONS]
+    for candidate, specification in zip(section.population.shown, best, strict=False):
+        kind = "region" if candidate.called else "candidate"
+        yield f"{kind}_{candidate.rank}", vl_convert.vega_to_svg(specification)
+    for figure in section.fit + section.classifier:
+        yield figure.name, vl_convert.vegalite_to_svg(figure.specification)
+
+
+def _bedgraph(population: Population, column: str) -> str:
+    """Windows without a class are left out, so that a browser shows a gap and not a zero."""
+    windows = population.windows
+    known = population.scanned & np.isfinite(windows[column])
+    columns = (windows[name][known].tolist() for name in ("chrom", "start", "end", column))
+    limits = " viewLimits=0:1 autoScale=off" if column.startswith("p_") else ""
+    lines = [f'track type=bedGraph name="{_stem(population)} {column}"{limits}']
+    lines += ["{}\t{}\t{}\t{:.6g}".format(*row) for row in zip(*columns, strict=True)]
+    return "\n".join(lines) + "\n"
+
+
+def _sharing_table(
+    populations: Sequence[Population], loci: Sequence[Locus], genes: Genes | None
+) -> dict[str, list[object]]:
+    """One row for each locus and population."""
+    rows = []
+    for locus in loci:
+        inside = locus.best.genes_in((genes or {}).get(locus.chrom, []))
+        names = ",".join(dict.fromkeys(gene.name for gene in inside)) or "."
+        for population, (state, region, p_sweep) in zip(populations, locus.findings, strict=True):
+            kind, q_value = (region.kind, region.values["q_value"]) if region else ("NA", math.nan)
+            place = (locus.chrom, locus.start, locus.end, locus.sharing)
+            rows.append((*place, population.name, state, kind, p_sweep, q_value, names))
+    return {name: [row[index] for row in rows] for index, name in enumerate(_SHARING_COLUMNS)}
+
+
+def _multiqc(populations: Sequence[Population]) -> dict[str, object]:
+    """MultiQC's custom content: a table with a row for each population."""
+    whole, share = {"format": "{:,.0f}"}, {"format": "{:.2f}", "min": 0, "max": 1}
+    headers = {
+        "regions": {"title": "Regions", "description": "Empty where calls are withheld"} | whole,
+        "hard": {"title": "Hard"} | whole,
+        "soft": {"title": "Soft"} | whole,
+        "fdr": {"title": "FDR", "format": "{:g}", "scale": False},
+        "model_check": {"title": "Model check"},
+        "scanned": {"title": "Scanned", "suffix": " Mb"},
+        "snps": {"title": "SNPs"} | whole,
+        "accuracy": {"title": "Accuracy", "description": "Five classes, on simulations"} | share,
+    }
+    data = {}
+    for population in populations:
+        kinds = [region.kind for region in population.regions]
+        calls = {"regions": len(kinds), "hard": kinds.count("hard"), "soft": kinds.count("soft")}
+        row = {
+            **({} if population.withheld else calls | {"fdr": population.summary.fdr}),
+            "model_check": population.verdict,
+            "scanned": prose.scanned_bases(population) / 1e6,
+            "snps": population.summary.records.get("used"),
+            "accuracy": population.metrics.get("accuracy"),
+        }
+        data[_stem(population)] = {name: value for name, value in row.items() if value is not None}
+    return {
+        "id": "sweepflow",
+        "section_name": "sweepflow",
+        "description": "Hard and soft selective sweeps in each population.",
+        "plot_type": "table",
+        "pconfig": {"id": "sweepflow_table", "title": "sweepflow", "col1_header": "Population"},
+        "headers": headers,
+        "data": data,
+    }
+
+
+def write_exports(
+    folder: Path, sections: Sequence[Section], loci: Sequence[Locus], genes: Genes | None
+) -> None:
+    """Fill an empty folder; docs/report.md lists the files."""
+    populations = [section.population for section in sections]
+    for section in sections:
+        stem = _stem(section.population)
+        for name, image in _images(section):
+            (folder / f"{stem}.{name}.svg").write_text(image, encoding="utf-8")
+            (folder / f"{stem}.{name}.pdf").write_bytes(vl_convert.svg_to_pdf(image))
+        for column in _BEDGRAPH_COLUMNS:
+            if column in section.population.windows:
+                track = _bedgraph(section.population, column)
+                (folder / f"{stem}.{column}.bedgraph").write_text(track, encoding="utf-8")
+    if len(populations) > 1:
+        write_table(folder / "shared_sweeps.tsv", _sharing_table(populations, loci, genes))
+    content = json.dumps(_multiqc(populations), indent=1) + "\n"
+    (folder / "sweepflow_mqc.json").write_text(content, encoding="utf-8")

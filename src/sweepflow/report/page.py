@@ -1,0 +1,113 @@
+"""report.html: one file that holds its data, its scripts and the plotting library."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+import jinja2
+import vl_convert
+
+from sweepflow import __version__
+from sweepflow.formats.genes import Gene
+from sweepflow.report import prose, style
+from sweepflow.report.charts import Figure
+from sweepflow.report.classifier_figures import classifier_figures
+from sweepflow.report.fit_figures import fit_figures
+from sweepflow.report.results import Candidate, Population
+from sweepflow.report.sharing import JOINING_WINDOWS, Locus
+from sweepflow.report.style import Specification
+from sweepflow.report.track_data import genome_data, lay_contigs, region_data
+from sweepflow.report.tracks import track_figure
+
+Genes = Mapping[str, Sequence[Gene]]
+
+# Among all the populations, so many regions have a figure on the page. All are in its tables.
+MOST_REGION_FIGURES = 300
+_LEAST_REGION_FIGURES = 20
+_LIBRARY_NAMES = "window.vegaEmbed = vegaEmbed; window.vega = vega;"
+
+
+@dataclass(frozen=True)
+class Section:
+    """One population's figures. `regions` are those of its best `shown` candidates, in order."""
+
+    population: Population
+    genome: Specification
+    regions: list[Specification]
+    fit: list[Figure]
+    classifier: list[Figure]
+
+
+def draw_sections(populations: Sequence[Population], genes: Genes | None) -> list[Section]:
+    contigs = lay_contigs(populations)
+    most = max(MOST_REGION_FIGURES // len(populations), _LEAST_REGION_FIGURES)
+
+    def region(population: Population, candidate: Candidate) -> Specification:
+        near = None if genes is None else genes.get(candidate.chrom, [])
+        return track_figure(region_data(population, candidate, near), whole_genome=False)
+
+    return [
+        Section(
+            population,
+            track_figure(genome_data(population, contigs), whole_genome=True),
+            [region(population, candidate) for candidate in population.shown[:most]],
+            list(fit_figures(population)),
+            list(classifier_figures(population)),
+        )
+        for population in populations
+    ]
+
+
+def _script_data(value: object) -> str:
+    """JSON without <, so that no name can end the script element that holds it."""
+    text = json.dumps(value, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    return text.replace("<", "\\u003c")
+
+
+def _source_hash(script: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+def render_page(
+    sections: Sequence[Section], loci: Sequence[Locus], genes: Genes | None, command: str | None
+) -> str:
+    folder = files("sweepflow.report")
+    scripts = [
+        vl_convert.javascript_bundle(_LIBRARY_NAMES),
+        (folder / "page.js").read_text(encoding="utf-8"),
+    ]
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("sweepflow.report", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "script_data": _script_data,
+        "grouped": "{:,.0f}".format,
+        "words": style.words,
+        "number": prose.number,
+        "probability": prose.probability,
+        "bases": prose.length,
+        "counted": prose.counted,
+        "without_folders": prose.without_folders,
+    }
+    environment.globals |= {
+        "prose": prose,
+        "genes": genes,
+        "several": len(sections) > 1,
+        "joining_windows": JOINING_WINDOWS,
+    }
+    return environment.get_template("page.html").render(
+        sections=sections,
+        loci=loci,
+        command=command,
+        version=__version__,
+        colours=style.CLASS_COLOURS,
+        scripts=scripts,
+        script_hashes=" ".join(map(_source_hash, scripts)),
+    )

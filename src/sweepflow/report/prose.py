@@ -1,0 +1,200 @@
+"""Numbers and sentences for the report, filled in from one population's results."""
+
+import math
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from sweepflow.formats.genes import Gene
+from sweepflow.frames import SWEEP_CLASSES, WINDOWS_PER_FRAME
+from sweepflow.report.classifier_figures import scaled_units
+from sweepflow.report.results import Candidate, Population
+from sweepflow.scenario.priors import Prior
+
+VERDICTS = {
+    "fits": "The model fits",
+    "recalibrated": "Recalibrated",
+    "weak": "Weak check",
+    "withheld": "The model does not fit",
+    "unchecked": "Not checked",
+}
+STATUSES = {
+    "ok": "given a class",
+    "short_contig": "the contig is too short to give a window its flanks",
+    "contig_end": "little of the window lies within the data",
+    "masked": "most of the window is masked",
+    "possible_gap": "a stretch without SNPs, which may be a gap in the data",
+    "missing_calls": "too many genotypes are missing",
+    "incomplete_frame": "too little of the flanks is usable",
+    "no_snps_in_frame": "neither the window nor its flanks have SNPs",
+    "other_sample_size": "the contig has another number of chromosomes",
+    "other_diversity": "the contig's diversity is unlike the rest",
+    "not_in_genetic_map": "the genetic map lacks the contig",
+}
+_CLASSIFIERS = {
+    "multiscale": "a convolutional network over summary statistics at several scales",
+    "diploshic": "the convolutional network of diploS/HIC",
+    "extra-trees": "an Extra-Trees classifier",
+}
+_FOLDERS = re.compile(r"""(?<![^\s'"(=])~?/(?:[^\s/]+/)+""")
+
+
+def number(value: float) -> str:
+    """Two significant digits, and a dash for the unknown."""
+    if math.isnan(value):
+        return "–"
+    if 0 < abs(value) < 1e-4:
+        return f"{value:.1e}".replace("e-0", "e-")
+    return f"{float(f'{value:.2g}'):,.0f}" if abs(value) >= 10 else f"{value:.2g}"
+
+
+def probability(value: float) -> str:
+    """Never rounded to certainty."""
+    return "> 0.99" if value > 0.99 else "< 0.01" if value < 0.01 else f"{value:.2f}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def length(bases: float) -> str:
+    rounded = float(f"{bases:.3g}")
+    for unit, size in (("Gb", 1e9), ("Mb", 1e6), ("kb", 1e3)):
+        if rounded >= size:
+            return f"{rounded / size:g} {unit}"
+    return f"{bases:.0f} bp"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def without_folders(text: str) -> str:
+    """With absolute paths cut down to their files' names, since reports are passed around."""
+    return _FOLDERS.sub("", text)
+
+
+def command_line(command: str, options: Mapping[str, object]) -> str:
+    """The command that these keyword options spell, with files by their names alone."""
+    parts = ["sweepflow", command]
+    for name, value in options.items():
+        if value is None or value is False or value == []:
+            continue
+        parts.append("--" + name.replace("_", "-"))
+        for each in [] if value is True else value if isinstance(value, list) else [value]:
+            is_file = isinstance(each, Path) or name in ("scenario", "demography")
+            parts.append(Path(str(each)).name or "." if is_file else str(each))
+    return shlex.join(parts)
+
+
+def headline(population: Population) -> str:
+    if population.withheld:
+        return "Calls are withheld"
+    count = len(population.regions)
+    found = counted(count, "region") if count else "No region"
+    return f"{found} at a false discovery rate of {percent(population.summary.fdr)}"
+
+
+def scanned_bases(population: Population) -> int:
+    return int((population.windows["end"] - population.windows["start"])[population.scanned].sum())
+
+
+def gene_list(candidate: Candidate, genes: Sequence[Gene], most: int) -> str:
+    """The genes in a candidate, nearest its peak first, or else the nearest outside it."""
+    names = list(dict.fromkeys(gene.name for gene in candidate.genes_in(genes)))
+    if names:
+        return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    if not genes:
+        return "–"
+    nearest = min(genes, key=candidate.distance_to)
+    return f"none; {nearest.name} is {length(candidate.distance_to(nearest))} from the peak"
+
+
+def _simulated_sweeps(population: Population) -> str:
+    sweeps, units = (population.summary.scenario or {})["sweeps"], scaled_units(population)
+    (strength, factor), (time, scale) = units["selection_coefficient"], units["age"]
+    weakest, strongest = Prior.model_validate(sweeps["selection_coefficient"]).bounds
+    oldest = Prior.model_validate(sweeps["age"]).bounds[1]
+    time = time if population.rates_known else f"× {time}"
+    ages = f"up to {number(oldest * scale)} {time} ago" if oldest else "just before sampling"
+    text = f"{strength} from {number(weakest * factor)} to {number(strongest * factor)}, "
+    text += f"which ended {ages}"
+    if sweeps["incomplete_fraction"]:
+        lowest = Prior.model_validate(sweeps["final_frequency"]).bounds[0]
+        text += f" or are still under way at a frequency of {percent(lowest)} or more"
+    return text
+
+
+def what_could_be_found(population: Population) -> list[str]:
+    """The reach of this scan, from the simulations on which the classifier was tested."""
+    sentences, metrics, windows = [], population.metrics, int(population.scanned.sum())
+    if not windows:
+        return ["Nothing could have been found, since no window could be given a class."]
+    if population.summary.scenario:
+        sentences.append(
+            f"The scan looks for sweeps with {_simulated_sweeps(population)}. It says little "
+            "about weaker or older ones."
+        )
+    if "confusion" in metrics:
+        swept = len(SWEEP_CLASSES)
+        hard, soft = (sum(row[:swept]) / max(sum(row), 1) for row in metrics["confusion"][:swept])
+        sentences.append(
+            f"In test simulations the classifier recognised {hard:.0%} of hard and {soft:.0%} of "
+            "soft sweeps as sweeps."
+        )
+        if not population.withheld:
+            sentences.append(
+                f"Expect fewer to be called: to stand out among {counted(windows, 'window')}, a "
+                f"lone sweep needs a p-value of {number(population.summary.fdr / windows)} or less."
+            )
+    if not population.regions:
+        sentences.append("An empty list is therefore no proof that there was no selection.")
+    return sentences
+
+
+def methods(population: Population) -> str:
+    summary, metrics = population.summary, population.metrics
+    architecture = summary.model["architecture"]
+    sample = f" in {summary.chromosomes:,} chromosomes" if summary.chromosomes else ""
+    sample += f" of population {population.name}" if population.name != "all" else ""
+    snps = f"{summary.records['used']:,} SNPs" if "used" in summary.records else "the SNPs"
+    sentences = [
+        f"We scanned {snps}{sample} for selective sweeps with "
+        f"sweepflow {summary.versions['sweepflow']}, which builds on diploS/HIC (Kern and "
+        f"Schrider 2018). Each of {counted(int(population.scanned.sum()), 'window')} of "
+        f"{length(summary.window_size)} was classified from the {WINDOWS_PER_FRAME} windows "
+        "centred on it as a hard sweep, a soft sweep, linked to either, or neutral, by "
+        f"{_CLASSIFIERS.get(architecture, f'the {architecture} classifier')}."
+    ]
+    if "training_examples" in metrics:
+        sentences.append(f"It was trained on {metrics['training_examples']:,} simulations.")
+    if "accuracy" in metrics:
+        sentences.append(
+            f"On {metrics['test_examples']:,} held-out simulations its five-class accuracy was "
+            f"{metrics['accuracy']:.2f}."
+        )
+    if summary.scenario:
+        count = len(summary.scenario["histories"])
+        history = "one size history" if count == 1 else f"{count} size histories"
+        sentences.append(
+            f"Coalescent simulations used {history}, and sweeps with "
+            f"{_simulated_sweeps(population)}."
+        )
+    if population.verdict == "unchecked":
+        sentences.append("The model was not checked against the data, so no region was called.")
+    elif population.verdict == "withheld":
+        sentences.append("Neutral simulations did not resemble the data, so no region was called.")
+    else:
+        check = {
+            "fits": "Neutral simulations resembled the genome's background.",
+            "recalibrated": "Neutral simulations differed from the genome's background, so the "
+            "evidence was recalibrated against that background.",
+            "weak": "There was too little background for a strong check of the simulations.",
+        }
+        sentences.append(
+            f"{check[population.verdict]} Peaks of evidence were tested against simulations that "
+            "took no part in training, and the Benjamini–Hochberg procedure at a false discovery "
+            f"rate of {percent(summary.fdr)} left {counted(len(population.regions), 'region')}."
+        )
+    return " ".join(sentences)

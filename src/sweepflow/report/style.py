@@ -1,0 +1,63 @@
+"""Colours and words that mean the same in every figure and table."""
+
+from typing import Any
+
+Specification = dict[str, Any]
+
+# Red against blue, as in Kern and Schrider (2018), stays apart for colour-blind readers.
+CLASS_COLOURS = {
+    "hard": "#b2182b",
+    "soft": "#2166ac",
+    "linked_hard": "#f4a582",
+    "linked_soft": "#92c5de",
+    "neutral": "#e0e0e0",
+}
+INK, MUTED, RULE = "#1f2328", "#59636e", "#d1d9e0"
+SIMULATED, UNSCANNED = "#9aa5b1", "#f3e3a1"
+NEUTRAL_RANGE, NEUTRAL_MEDIAN = "#e3efe9", "#b4cfc2"
+FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+
+STATISTIC_LABELS = {
+    "pi": "π",
+    "thetaW": "θW",
+    "tajD": "Tajima's D",
+    "distVar": "distance variance",
+    "distSkew": "distance skew",
+    "distKurt": "distance kurtosis",
+    "nDiplos": "genotype count",
+    "diplo_H1": "J1",
+    "diplo_H12": "J12",
+    "diplo_H2/H1": "J2/J1",
+    "diplo_ZnS": "ZnS",
+    "diplo_Omega": "ω",
+}
+# The statistics drawn along the chromosome, each with its title and the factor for its unit.
+TRACKS = {
+    "pi": ("π, diversity (per kb)", 1000),
+    "tajD": ("Tajima's D", 1),
+    "diplo_H12": ("J12, genotype homozygosity", 1),
+    "diplo_ZnS": ("ZnS, linkage disequilibrium (mean r²)", 1),
+}
+
+CONFIGURATION = {
+    "background": "white",
+    "axis": {
+        "labelFont": FONT,
+        "labelFontSize": 11,
+        "labelColor": MUTED,
+        "titleFont": FONT,
+        "titleFontSize": 11,
+        "titleFontWeight": "normal",
+        "titleColor": INK,
+        "domainColor": SIMULATED,
+        "tickColor": SIMULATED,
+        "gridColor": "#eef1f4",
+    },
+    "legend": {"labelFont": FONT, "labelFontSize": 11, "labelColor": INK},
+    "text": {"font": FONT, "fontSize": 11, "fill": INK},
+}
+
+
+def words(name: str) -> str:
+    """A column's or a class's name as a label."""
+    return name.replace("_", " ")

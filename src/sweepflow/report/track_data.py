@@ -1,0 +1,193 @@
+"""The data behind the figures along the chromosome: of the whole genome, and of one region."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sweepflow.formats.contig_names import natural_order
+from sweepflow.formats.genes import Gene
+from sweepflow.frames import CLASSES
+from sweepflow.report.results import Candidate, Population, printable
+from sweepflow.report.style import TRACKS, words
+
+Records = list[dict[str, Any]]
+
+# A genome of more windows than this is stored in blocks of several, which bounds the page's size.
+MOST_ROWS = 40_000
+FLANKING_WINDOWS = 12
+GENE_LANES = 7
+# Genes are laid out for two widths of the plot, in pixels, since their labels do not scale.
+_GENE_LAYOUTS = {"wide": 600, "narrow": 280}
+NARROW_BELOW = _GENE_LAYOUTS["wide"]
+_LETTER_PIXELS, _LONGEST_LABEL = 7, 22
+
+
+@dataclass(frozen=True)
+class TrackData:
+    """Contigs lie end to end on one axis, in bp: x is a position plus its contig's `offset`.
+
+    windows: CSV of numbers only, in which contigs and classes are indexes.
+    row_size: the bp that one row of `windows` stands for.
+    neutral: for each statistic that is drawn, the 2.5%, 50% and 97.5% quantiles of neutral
+        simulations, or nothing if the model was not checked.
+    """
+
+    contigs: Records
+    windows: str
+    row_size: int
+    unscanned: Records
+    candidates: Records
+    neutral: dict[str, list[float]]
+    masked: bool
+    genes: Records | None = None
+
+
+def lay_contigs(populations: Sequence[Population]) -> Records:
+    """One axis for all the populations, so that their figures line up."""
+    spans: dict[str, tuple[int, int]] = {}
+    for population in populations:
+        for name, rows in population.contigs.items():
+            start = int(population.windows["start"][rows.start])
+            end = int(population.windows["end"][rows.stop - 1])
+            known = spans.get(name, (start, end))
+            spans[name] = min(start, known[0]), max(end, known[1])
+    contigs, x = [], 0
+    for name in sorted(spans, key=natural_order):
+        start, end = spans[name]
+        contigs.append({"name": name, "offset": x - start, "x": x, "x2": x + end - start})
+        x += end - start
+    return contigs
+
+
+def _neutral_ranges(population: Population) -> dict[str, list[float]]:
+    check = population.summary.model_check
+    simulated = {
+        row["name"]: np.interp([0.025, 0.5, 0.975], check["quantiles"], row["simulated"])
+        for row in check.get("comparisons", [])
+    }
+    return {
+        name: (factor * simulated.get(name, np.empty(0))).tolist()
+        for name, (_, factor) in TRACKS.items()
+        if name in population.windows
+    }
+
+
+def _windows(population: Population, rows: np.ndarray, contig: np.ndarray, block: int) -> str:
+    """A block has the classes of its most sweep-like window, and the mean of the statistics."""
+    table = {name: column[rows] for name, column in population.windows.items()}
+    blocks = contig * 2**40 + table["start"] // (block * population.summary.window_size)
+    _, first, member, count = np.unique(
+        blocks, return_index=True, return_inverse=True, return_counts=True
+    )
+    best = np.lexsort([-table["p_sweep"], blocks])[np.cumsum(count) - count]
+    whole = {
+        "contig": contig[first],
+        "start": table["start"][first],
+        "end": table["end"][first + count - 1],
+        "kind": np.array([CLASSES.index(name) for name in table["class"][best].tolist()]),
+    }
+    real = {name: table[f"p_{name}"][best].round(3) for name in CLASSES}
+    real["evidence"] = table["evidence"][best].round(1)
+    factors = {name: factor for name, (_, factor) in TRACKS.items()} | {"accessible": 1}
+    for name in factors.keys() & table.keys():
+        real[name] = factors[name] * np.bincount(member, table[name]) / count
+    cells = {name: [str(value) for value in column.tolist()] for name, column in whole.items()}
+    for name in sorted(real):
+        values = real[name].tolist()
+        cells[name] = [f"{value:.3g}" if math.isfinite(value) else "" for value in values]
+    return "\n".join(map(",".join, [cells, *zip(*cells.values(), strict=True)]))
+
+
+def _unscanned(population: Population, rows: np.ndarray, contig: np.ndarray) -> Records:
+    """Runs of neighbouring windows that have no class for one reason."""
+    start, end, status = (population.windows[name][rows] for name in ("start", "end", "status"))
+    opens = np.ones(len(rows), dtype=bool)
+    opens[1:] = (contig[1:] != contig[:-1]) | (start[1:] != end[:-1]) | (status[1:] != status[:-1])
+    closes = np.roll(opens, -1)
+    columns = (contig[opens], start[opens], end[closes], status[opens])
+    return [
+        {"contig": index, "start": first, "end": last, "reason": words(reason)}
+        for index, first, last, reason in zip(*(each.tolist() for each in columns), strict=True)
+    ]
+
+
+def _track_data(
+    population: Population,
+    contigs: Records,
+    rows: np.ndarray,
+    candidates: Sequence[Candidate],
+    genes: Records | None = None,
+) -> TrackData:
+    indexes = {each["name"]: index for index, each in enumerate(contigs)}
+    contig = np.array([indexes[name] for name in population.windows["chrom"][rows].tolist()])
+    scanned = population.scanned[rows]
+    block = max(math.ceil(scanned.sum() / MOST_ROWS), 1)
+    accessible = population.windows.get("accessible")
+    return TrackData(
+        contigs=contigs,
+        windows=_windows(population, rows[scanned], contig[scanned], block),
+        row_size=block * population.summary.window_size,
+        unscanned=_unscanned(population, rows[~scanned], contig[~scanned]),
+        candidates=[
+            {"contig": indexes[each.chrom], "start": each.start, "end": each.end, "peak": each.peak}
+            | {"rank": each.rank, "kind": each.kind, "called": each.called}
+            for each in candidates
+        ],
+        neutral=_neutral_ranges(population),
+        masked=accessible is not None and bool((accessible[rows[scanned]] < 0.95).any()),
+        genes=genes,
+    )
+
+
+def genome_data(population: Population, contigs: Records) -> TrackData:
+    return _track_data(population, contigs, np.arange(len(population.scanned)), population.shown)
+
+
+def region_data(
+    population: Population, candidate: Candidate, genes: Sequence[Gene] | None
+) -> TrackData:
+    """`genes` are those of the candidate's contig, or None without an annotation."""
+    flank = FLANKING_WINDOWS * population.summary.window_size
+    rows = population.rows_in(candidate.chrom, candidate.start - flank, candidate.end + flank)
+    start, end = int(population.windows["start"][rows[0]]), int(population.windows["end"][rows[-1]])
+    contigs = [{"name": candidate.chrom, "offset": 0, "x": start, "x2": end}]
+    near = [
+        each
+        for each in population.shown
+        if each.chrom == candidate.chrom and start <= each.peak < end
+    ]
+    laid = None if genes is None else _lay_genes(genes, candidate, start, end)
+    return _track_data(population, contigs, rows, near, laid)
+
+
+def _lay_genes(genes: Sequence[Gene], candidate: Candidate, start: int, end: int) -> Records:
+    """Genes nearest the peak get a lane and a label first. The rest have lane -1, and no label.
+
+    For each layout, `_middle` is where the label is centred, in bp.
+    """
+    visible = (gene for gene in genes if gene.start < end and gene.end > start)
+    records: Records = []
+    taken: dict[str, list[list[tuple[float, float]]]] = {
+        layout: [[] for _ in range(GENE_LANES)] for layout in _GENE_LAYOUTS
+    }
+    for gene in sorted(visible, key=candidate.distance_to):
+        name = printable(gene.name)
+        label = name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+        label = {"+": f"{label} ›", "-": f"‹ {label}"}.get(gene.strand, label)
+        record: dict[str, Any] = {"start": gene.start, "end": gene.end, "name": name}
+        left, right = max(gene.start, start), min(gene.end, end)
+        for layout, pixels in _GENE_LAYOUTS.items():
+            half = (len(label) * _LETTER_PIXELS + 4) / 2 * (end - start) / pixels
+            middle = min(max((left + right) / 2, start + half), end - half)
+            low, high = min(left, middle - half), max(right, middle + half)
+            record[layout] = -1
+            for lane, spans in enumerate(taken[layout]):
+                if all(high < first or low > last for first, last in spans):
+                    spans.append((low, high))
+                    record |= {layout: lane, f"{layout}_middle": round(middle), "label": label}
+                    break
+        records.append(record)
+    return records

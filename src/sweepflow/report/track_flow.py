@@ -1,0 +1,111 @@
+"""The signals and data of a figure along the chromosome, in Vega's grammar.
+
+The signal `shown` is the visible stretch of the axis, which the page sets to zoom. Only what is
+visible is drawn, and in no more bars than there are pixels for. Names stay in the data: none is
+ever part of an expression.
+"""
+
+from sweepflow.frames import CLASSES
+from sweepflow.report.style import Specification, words
+from sweepflow.report.track_data import NARROW_BELOW, TrackData
+
+_VISIBLE = {"type": "filter", "expr": "datum.x2 > shown[0] && datum.x < shown[1]"}
+
+
+def _formula(name: str, expression: str) -> Specification:
+    return {"type": "formula", "as": name, "expr": expression}
+
+
+def _placed(name: str, values: object, **options: object) -> list[Specification]:
+    """Rows with a contig, a start and an end: all of them, and under `name` the visible ones."""
+    offset = "data('all_contigs')[datum.contig].offset"
+    place = [_formula("x", f"{offset} + datum.start"), _formula("x2", f"{offset} + datum.end")]
+    return [
+        {"name": f"all_{name}", "values": values, "transform": place, **options},
+        {"name": name, "source": f"all_{name}", "transform": [_VISIBLE]},
+    ]
+
+
+def signals(data: TrackData) -> list[Specification]:
+    extent = [data.contigs[0]["x"], data.contigs[-1]["x2"]]
+    values = {
+        "extent": extent,
+        "shown": extent,
+        "row_size": data.row_size,
+        "classes": [words(name) for name in CLASSES],
+    }
+    expressions = {
+        "narrow": f"width < {NARROW_BELOW}",
+        "per_pixel": "span(shown) / width",
+        # Doubling steps keep the bars still while the view is dragged.
+        "bar_size": "row_size * pow(2, max(0, ceil(log(1.5 * per_pixel / row_size) / LN2)))",
+        "merged": "bar_size > row_size",
+        "decade": "pow(10, floor(log(55 * per_pixel) / LN10))",
+        "excess": "55 * per_pixel / decade",
+        "tick_step": "decade * (excess > 5 ? 10 : excess > 2 ? 5 : 2)",
+    }
+    return [{"name": name, "value": value} for name, value in values.items()] + [
+        {"name": name, "update": expression} for name, expression in expressions.items()
+    ]
+
+
+def _bars(data: TrackData) -> Specification:
+    """A bar has its most sweep-like window as `best`, and the mean of each statistic."""
+    averaged = [*data.neutral, *["accessible"] * data.masked]
+    joined = [*data.neutral, "x", "x2", "contig"]
+    return {
+        "name": "bars",
+        "source": "windows",
+        "transform": [
+            _formula("bar", "merged ? floor(datum.x / bar_size) : datum.x"),
+            _formula("sweep", "datum.hard + datum.soft + datum.evidence / 1e6"),
+            {
+                "type": "aggregate",
+                "groupby": ["bar"],
+                "fields": ["x", "x2", "contig", "sweep", "evidence", *averaged],
+                "ops": ["min", "max", "min", "argmax", "max", *["mean"] * len(averaged)],
+                "as": ["x", "x2", "contig", "best", "evidence", *averaged],
+            },
+            {
+                "type": "window",
+                "sort": {"field": "x"},
+                "ops": ["lag"] * len(joined),
+                "fields": joined,
+                "as": [f"last_{name}" for name in joined],
+            },
+        ],
+    }
+
+
+def datasets(data: TrackData) -> list[Specification]:
+    columns = data.windows.partition("\n")[0].split(",")
+    numbers = {"type": "csv", "parse": dict.fromkeys(columns, "number")}
+    first_tick = "ceil((datum.left - datum.offset) / tick_step) * tick_step"
+    return [
+        {"name": "all_contigs", "values": data.contigs},
+        {
+            "name": "contigs",
+            "source": "all_contigs",
+            "transform": [
+                _VISIBLE,
+                _formula("left", "max(datum.x, shown[0])"),
+                _formula("right", "min(datum.x2, shown[1])"),
+                _formula("pixels", "(datum.right - datum.left) / per_pixel"),
+                {"type": "filter", "expr": "datum.pixels > 4"},
+            ],
+        },
+        {
+            "name": "ticks",
+            "source": "contigs",
+            "transform": [
+                {"type": "filter", "expr": "datum.pixels > 90"},
+                _formula("ticks", f"sequence({first_tick}, datum.right - datum.offset, tick_step)"),
+                {"type": "flatten", "fields": ["ticks"], "as": ["position"]},
+            ],
+        },
+        *_placed("windows", data.windows, format=numbers),
+        *_placed("unscanned", data.unscanned),
+        *_placed("candidates", data.candidates),
+        _bars(data),
+        {"name": "genes", "values": data.genes or []},
+    ]
