@@ -8,6 +8,7 @@ import numpy as np
 from sweepflow import intervals
 
 BITS_PER_WORD = 64
+_BY_SNP = ("positions", "alleles", "missing", "polarised")
 
 
 def word_count(chromosomes: int) -> int:
@@ -108,8 +109,10 @@ class Genotypes:
 
     def allele_counts(self) -> tuple[np.ndarray, np.ndarray]:
         """For each SNP, the chromosomes that carry allele 1 and those that are called."""
-        carriers = np.bitwise_count(self.alleles).sum(axis=1, dtype=np.int64)
-        missing = np.bitwise_count(self.missing).sum(axis=1, dtype=np.int64)
+        carriers, missing = (
+            np.einsum("ij->i", np.bitwise_count(rows), dtype=np.int64, casting="safe")
+            for rows in (self.alleles, self.missing)
+        )
         return carriers, self.chromosomes - missing
 
     def minor_counts(self) -> np.ndarray:
@@ -118,13 +121,12 @@ class Genotypes:
 
     def select(self, snps: np.ndarray | slice) -> Self:
         """Only some SNPs, chosen by a slice, indexes or a boolean array."""
-        return replace(
-            self,
-            positions=self.positions[snps],
-            alleles=self.alleles[snps],
-            missing=self.missing[snps],
-            polarised=self.polarised[snps],
-        )
+        arrays = {name: getattr(self, name) for name in _BY_SNP}
+        if isinstance(snps, slice):
+            return replace(self, **{name: array[snps] for name, array in arrays.items()})
+        # For rows of a few words, `take` is several times faster than indexing.
+        rows = np.flatnonzero(snps) if snps.dtype == bool else snps
+        return replace(self, **{name: array.take(rows, axis=0) for name, array in arrays.items()})
 
     def segregating(self) -> Self:
         """Only the SNPs at which both alleles are called."""

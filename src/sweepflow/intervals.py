@@ -53,10 +53,11 @@ def bases_before(intervals: np.ndarray, positions: np.ndarray) -> np.ndarray:
         return np.zeros(np.shape(positions), dtype=np.int64)
     lengths = intervals[:, 1] - intervals[:, 0]
     index = np.maximum(np.searchsorted(intervals[:, 0], positions, side="right") - 1, 0)
-    within = np.clip(positions - intervals[index, 0], 0, lengths[index])
+    within = np.minimum(np.maximum(positions - intervals[index, 0], 0), lengths[index])
     return (np.cumsum(lengths) - lengths)[index] + within
 
 
 def bases_between(intervals: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """How many bases of the set lie between each two neighbouring edges."""
-    return np.diff(bases_before(intervals, edges))
+    before = bases_before(intervals, edges)
+    return before[1:] - before[:-1]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sweepflow.coalescent.history import SizeHistory
+from sweepflow.coalescent.step_functions import overlay
 from sweepflow.coalescent.trajectory import Trajectory
 from sweepflow.compiled import kernel
 
@@ -32,18 +33,36 @@ class Hazards(NamedTuple):
 
 def tabulate(history: SizeHistory, trajectory: Trajectory | None) -> Hazards:
     if trajectory is None:
-        times, origin, frequency = history.starts, 0.0, np.zeros(len(history.starts))
-    else:
-        times, origin = np.union1d(history.starts, trajectory.times), float(trajectory.times[-1])
-        padded = np.concatenate([[1.0], trajectory.frequencies, [0.0]])
-        frequency = padded[np.searchsorted(trajectory.times, times, side="right")]
-    shares = np.array([1 - frequency, frequency])
-    rates = np.zeros((4, len(times)))
-    np.divide(0.5 / history.size_at(times), shares, out=rates[:SWITCH], where=shares > 0)
-    rates[SWITCH:] = shares[::-1]
-    cumulative = np.zeros_like(rates)
-    np.cumsum(rates[:, :-1] * np.diff(times), axis=1, out=cumulative[:, 1:])
-    return Hazards(times, rates, cumulative, origin, int(np.searchsorted(times, origin)))
+        return _tabulate(overlay(history.starts, history.sizes, np.zeros(1), np.zeros(1)), 0.0)
+    times = np.concatenate([[0.0], trajectory.times])
+    frequencies = np.concatenate([[1.0], trajectory.frequencies, [0.0]])
+    return _tabulate(overlay(history.starts, history.sizes, times, frequencies), times[-1])
+
+
+@kernel()
+def _tabulate(steps: np.ndarray, origin: float) -> Hazards:
+    times, sizes, frequencies = steps[0], steps[1], steps[2]
+    rates, cumulative = np.zeros((4, len(times))), np.zeros((4, len(times)))
+    origin_step = 0
+    for step in range(len(times)):
+        origin_step += times[step] < origin
+        for label, share in enumerate((1 - frequencies[step], frequencies[step])):
+            rates[label, step] = 0.5 / (sizes[step] * share) if share > 0 else 0
+            rates[SWITCH + 1 - label, step] = share
+        for row in range(4 if step else 0):
+            duration = times[step] - times[step - 1]
+            cumulative[row, step] = cumulative[row, step - 1] + rates[row, step - 1] * duration
+    return Hazards(times, rates, cumulative, origin, origin_step)
+
+
+@kernel(allocates=False)
+def most_switches(hazards: Hazards, distance: float) -> int:
+    """Room for a branch's changes of label: twice its moves to the rarer allele, and then some."""
+    mean = 0.0
+    for step in range(hazards.origin_step):
+        rarer = min(hazards.rates[SWITCH, step], hazards.rates[SWITCH + 1, step])
+        mean += distance * rarer * (hazards.times[step + 1] - hazards.times[step])
+    return int(2 * (mean + 8 * mean**0.5 + 16))
 
 
 @kernel(allocates=False, inline=True)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from sweepflow.coalescent.step_functions import is_rising
+
 if TYPE_CHECKING:
     from sweepflow.scenario.model import Epoch
 
@@ -23,9 +25,9 @@ class SizeHistory:
     def __post_init__(self) -> None:
         for name in ("starts", "sizes"):
             object.__setattr__(self, name, np.array(getattr(self, name), dtype=np.float64))
-        if self.starts[0] != 0 or (np.diff(self.starts) <= 0).any():
+        if self.starts[0] != 0 or not is_rising(self.starts):
             raise ValueError("starts must rise from 0")
-        if self.starts.shape != self.sizes.shape or not (self.sizes > 0).all():
+        if self.starts.shape != self.sizes.shape or not self.sizes.min() > 0:
             raise ValueError("each start needs one positive size")
 
     @classmethod

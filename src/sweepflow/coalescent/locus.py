@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from sweepflow.coalescent.hazards import SWITCH, Hazards, tabulate
+from sweepflow.coalescent.hazards import Hazards, most_switches, tabulate
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.coalescent.rates import RateMap
+from sweepflow.coalescent.step_functions import overlay
 from sweepflow.coalescent.trajectory import Sweep, Trajectory, draw_trajectory
-from sweepflow.coalescent.tree import Tree, unjoined_samples
+from sweepflow.coalescent.tree import Tree, copy_of, unjoined_samples
 from sweepflow.coalescent.walk import thread_samples, walk
+from sweepflow.compiled import kernel
 from sweepflow.errors import InputError
 from sweepflow.genotypes import Genotypes
 
-_MUTATIONS_PER_CALL = 4096
+_MUTATIONS_PER_CHUNK = 4096
 
 
 def simulate_locus(
@@ -39,30 +41,20 @@ def simulate_locus(
         trajectory = draw_trajectory(sweep, history, generator)
     hazards = tabulate(history, trajectory)
 
-    site = 0.0 if sweep is None else sweep.position
+    site, final_frequency = (sweep.position, sweep.final_frequency) if sweep else (0, 0)
     start = float(min(max(site, 0), length))
-    nearest = abs(site - start) * recombination.mean()
-    farthest = nearest + length * recombination.mean()
-    tree = unjoined_samples(sample_size, _most_switches(hazards, farthest))
-    if sweep is not None:
-        tree.first_label[:sample_size] = generator.random(sample_size) < sweep.final_frequency
-    thread_samples(tree, hazards, nearest, generator)
-
-    edges = np.unique(np.concatenate([mutation.edges, recombination.edges, [start]]))
-    rates = np.column_stack([recombination.at(edges[:-1]), mutation.at(edges[:-1])])
-    split = int(np.searchsorted(edges, start))
-    # Given the first tree, the two sides are independent.
-    twin = Tree(*(array.copy() for array in tree))
-    left = _walk_side(
-        twin, hazards, start - edges[split::-1], rates[:split][::-1], nearest, generator
-    )
-    right = _walk_side(tree, hazards, edges[split:] - start, rates[split:], nearest, generator)
-    return Genotypes.complete(
-        _distinct_bases(np.concatenate([start - left[0][::-1], start + right[0]]), length),
-        np.concatenate([left[1][::-1], right[1]]),
-        chromosomes=sample_size,
-        length=length,
-    )
+    mean_rate = recombination.mean()
+    distance = abs(site - start) * mean_rate
+    rates = overlay(recombination.edges, recombination.rates, mutation.edges, mutation.rates)
+    tree = unjoined_samples(sample_size, most_switches(hazards, distance + length * mean_rate))
+    tree.first_label[:sample_size] = generator.random(sample_size) < final_frequency
+    positions, rows = _walk_both_ways(tree, hazards, rates, start, length, distance, generator)
+    if len(positions) > length:
+        raise InputError(
+            f"{len(positions):,} mutations do not fit on {length:,} bp. Lower the mutation rate "
+            "or the population size."
+        )
+    return Genotypes.complete(positions, rows, chromosomes=sample_size, length=length)
 
 
 def _as_map(rate: float | RateMap, length: int) -> RateMap:
@@ -73,43 +65,63 @@ def _as_map(rate: float | RateMap, length: int) -> RateMap:
     return rate
 
 
-def _most_switches(hazards: Hazards, distance: float) -> int:
-    """Room for a branch's changes of label: twice its moves to the rarer allele, and then some."""
-    mean = distance * hazards.rates[SWITCH:, :-1].min(axis=0) @ np.diff(hazards.times)
-    return int(2 * (mean + 8 * np.sqrt(mean) + 16))
+@kernel()
+def _segments(
+    rates: np.ndarray, start: float, length: int, direction: int, distance: float
+) -> np.ndarray:
+    """One side's stretches of constant rates, as `walk` takes them, from an `overlay` of both."""
+    steps = rates.shape[1]
+    segments = np.empty((steps, 5))
+    count = 0
+    for index in range(steps):
+        step = index if direction > 0 else steps - 1 - index
+        left = direction * (rates[0, step] - start)
+        right = direction * ((rates[0, step + 1] if step + 1 < steps else length) - start)
+        first, last = max(min(left, right), 0.0), max(left, right)
+        if last > first:
+            for column, value in enumerate((first, last, distance, rates[1, step], rates[2, step])):
+                segments[count, column] = value
+            distance += (last - first) * rates[1, step]
+            count += 1
+    return segments[:count]
 
 
-def _walk_side(
+@kernel()
+def _walk_both_ways(
     tree: Tree,
     hazards: Hazards,
-    edges: np.ndarray,
     rates: np.ndarray,
+    start: float,
+    length: int,
     distance: float,
     generator: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The offsets in bp and the genotype rows of the mutations on one side of the first tree."""
-    morgans = rates[:, 0] * np.diff(edges)
-    distances = distance + np.cumsum(morgans) - morgans
-    segments = np.ascontiguousarray(np.column_stack([edges[:-1], edges[1:], distances, rates]))
-    all_offsets, all_rows, reached = [], [], 0.0
-    while True:
-        offsets = np.empty(_MUTATIONS_PER_CALL)
-        rows = np.empty((_MUTATIONS_PER_CALL, tree.descendants.shape[1]), dtype=np.uint64)
-        count = walk(tree, hazards, segments, reached, offsets, rows, generator)
-        all_offsets.append(offsets[:count])
-        all_rows.append(rows[:count])
-        if count < _MUTATIONS_PER_CALL:
-            return np.concatenate(all_offsets), np.concatenate(all_rows)
-        reached = offsets[-1]
+    """The bases and genotype rows of all mutations. Given the first tree, sides are independent."""
+    thread_samples(tree, hazards, distance, generator)
+    chunks = []
+    left = total = 0
+    for direction, side in ((-1, copy_of(tree)), (1, tree)):
+        segments = _segments(rates, start, length, direction, distance)
+        left, count, reached = total, _MUTATIONS_PER_CHUNK, 0.0
+        while count == _MUTATIONS_PER_CHUNK:
+            offsets = np.empty(_MUTATIONS_PER_CHUNK)
+            rows = np.empty((_MUTATIONS_PER_CHUNK, tree.descendants.shape[1]), dtype=np.uint64)
+            count = walk(side, hazards, segments, reached, offsets, rows, generator)
+            chunks.append((direction, offsets[:count], rows))
+            total, reached = total + count, offsets[-1]
 
-
-def _distinct_bases(positions: np.ndarray, length: int) -> np.ndarray:
-    """Round sorted positions down to bases, moving ties right, or left at the locus's end."""
-    if len(positions) > length:
-        raise InputError(
-            f"{len(positions):,} mutations do not fit on {length:,} bp. Lower the mutation rate "
-            "or the population size."
-        )
-    index = np.arange(len(positions))
-    slack = np.maximum.accumulate(positions.astype(np.int64) - index)
-    return np.minimum(slack, length - len(positions)) + index
+    positions = np.empty(total, dtype=np.int64)
+    genotypes = np.empty((total, tree.descendants.shape[1]), dtype=np.uint64)
+    done = 0
+    for direction, offsets, rows in chunks:
+        for index in range(len(offsets)):
+            place = done if direction > 0 else left - 1 - done
+            positions[place] = int(start + direction * offsets[index])
+            for word in range(rows.shape[1]):
+                genotypes[place, word] = rows[index, word]
+            done += 1
+    # Mutations on one base move right, or left at the locus's end.
+    for index in range(total):
+        lowest = positions[index - 1] + 1 if index else 0
+        positions[index] = min(max(positions[index], lowest), length - total + index)
+    return positions, genotypes

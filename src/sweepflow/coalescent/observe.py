@@ -13,7 +13,7 @@ from sweepflow.genotypes import Genotypes
 
 # An unrecognised loss of records: its length in frames, and the share of SNPs that it keeps.
 _THINNED_LENGTH = (0.02, 0.3)
-_THINNED_RETENTION = (0.1, 0.7)
+_THINNED_RETENTION = (0.03, 0.7)
 
 
 def lay_template(

@@ -5,6 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from sweepflow.coalescent.step_functions import is_rising, overlay
+
 
 @dataclass(frozen=True, eq=False)
 class RateMap:
@@ -15,10 +17,12 @@ class RateMap:
 
     def __post_init__(self) -> None:
         for name in ("edges", "rates"):
-            object.__setattr__(self, name, np.asarray(getattr(self, name), dtype=np.float64))
-        if len(self.edges) != len(self.rates) + 1 or (self.edges[1:] <= self.edges[:-1]).any():
+            object.__setattr__(
+                self, name, np.ascontiguousarray(getattr(self, name), dtype=np.float64)
+            )
+        if len(self.edges) != len(self.rates) + 1 or not is_rising(self.edges):
             raise ValueError("edges must rise, and be one more than the rates")
-        if not (self.rates >= 0).all():
+        if not self.rates.min() >= 0:
             raise ValueError("rates must not be negative")
 
     @classmethod
@@ -39,11 +43,10 @@ class RateMap:
         return np.column_stack([self.edges, totals])
 
     def mean(self) -> float:
-        return float(self.rates @ np.diff(self.edges) / (self.edges[-1] - self.edges[0]))
-
-    def at(self, positions: np.ndarray) -> np.ndarray:
-        return self.rates[np.searchsorted(self.edges, positions, side="right") - 1]
+        return float(
+            self.rates @ (self.edges[1:] - self.edges[:-1]) / (self.edges[-1] - self.edges[0])
+        )
 
     def __mul__(self, other: "RateMap") -> "RateMap":
-        edges = np.union1d(self.edges, other.edges)
-        return RateMap(edges, self.at(edges[:-1]) * other.at(edges[:-1]))
+        starts, own, others = overlay(self.edges, self.rates, other.edges, other.rates)
+        return RateMap(np.concatenate([starts, self.edges[-1:]]), own * others)

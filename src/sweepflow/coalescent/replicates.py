@@ -31,12 +31,17 @@ class Simulator:
     scenario: Scenario
     histories: Sequence[SizeHistory]
     templates: Sequence[Genotypes]
+    profiles: Sequence[RateMap]
 
     @classmethod
     def of(cls, scenario: Scenario, templates: Sequence[Genotypes] = ()) -> "Simulator":
         """Refuses a scenario that is too large to simulate."""
         histories = [SizeHistory.from_epochs(epochs) for epochs in scenario.histories]
-        simulator = cls(scenario, histories, templates)
+        profiles = [
+            _profile(steps, scenario.frame_length)
+            for steps in (scenario.mutation_profile, scenario.recombination_profile)
+        ]
+        simulator = cls(scenario, histories, templates, profiles)
         mutations, crossovers = simulator.events(1.0)
         words = mutations * word_count(scenario.sample_size)
         if (
@@ -87,11 +92,10 @@ class Simulator:
         if self.templates:
             template = self.templates[int(generator.integers(len(self.templates)))]
 
-        mutation = _profile(scenario.mutation_profile, length)
-        recombination = _profile(scenario.recombination_profile, length)
+        mutation, recombination = self.profiles
         if template is not None and scenario.observation.mean_map_rate:
-            recombination *= RateMap.from_cumulative(template.genetic_map, length)
-            recombination *= RateMap.uniform(1 / scenario.observation.mean_map_rate, length)
+            relative = template.genetic_map / [1, scenario.observation.mean_map_rate]
+            recombination *= RateMap.from_cumulative(relative, length)
         sweep = None if label == "neutral" else self._draw_sweep(label, index, purpose, generator)
         genotypes = simulate_locus(
             sample_size=scenario.sample_size,

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from sweepflow.compiled import kernel
-from sweepflow.genotypes import pack_bits
 
 NO_NODE = -1
 # Ancestors are numbered from n, so the last row is free for the floating lineage.
@@ -39,20 +38,40 @@ class Tree(NamedTuple):
     root: np.ndarray
 
 
+@kernel()
 def unjoined_samples(chromosomes: int, most_switches: int) -> Tree:
     """A tree of sample 0 alone, with room for the others."""
     rows = 2 * chromosomes
+    descendants = np.zeros((rows, (chromosomes + 63) // 64), dtype=np.uint64)
+    for sample in range(chromosomes):
+        descendants[sample, sample // 64] = np.uint64(1) << np.uint64(sample % 64)
     return Tree(
         time=np.zeros(rows),
         parent=np.full(rows, NO_NODE),
         children=np.full((rows, 2), NO_NODE),
         ranked=np.full(chromosomes, NO_NODE),
         ranked_time=np.zeros(chromosomes),
-        descendants=pack_bits(np.eye(rows, chromosomes, dtype=bool)),
+        descendants=descendants,
         first_label=np.zeros(rows, dtype=np.int64),
         switches=np.empty((rows, most_switches)),
         switch_count=np.zeros(rows, dtype=np.int64),
         root=np.zeros(1, dtype=np.int64),
+    )
+
+
+@kernel()
+def copy_of(tree: Tree) -> Tree:
+    return Tree(
+        tree.time.copy(),
+        tree.parent.copy(),
+        tree.children.copy(),
+        tree.ranked.copy(),
+        tree.ranked_time.copy(),
+        tree.descendants.copy(),
+        tree.first_label.copy(),
+        tree.switches.copy(),
+        tree.switch_count.copy(),
+        tree.root.copy(),
     )
 
 
