@@ -17,6 +17,8 @@ from sweepflow.genotypes import Genotypes
 _ALL_SITES_ADJACENT = 0.75
 # A region that reaches further than this beyond the data reaches beyond what was called.
 _LONGEST_EMPTY_FLANK = 100_000
+# A contig's own end is scanned too if it is within this many mean spacings of the SNPs.
+_SPACINGS_TO_END = 25
 
 
 def _intersect(bases: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -73,7 +75,13 @@ class Contig:
         self.all_sites = bases - runs >= _ALL_SITES_ADJACENT * bases and 2 * snps < bases
         # With a mask, whether monomorphic records were removed must make no difference.
         if ends := snp_ends if self._side.has_mask and not self.all_sites else record_ends:
-            self._settle_span(min(ends), max(ends), allowed)
+            first, last = min(ends), max(ends)
+            reach = min(_SPACINGS_TO_END * (last - first) // max(snps, 1), _LONGEST_EMPTY_FLANK)
+            # A handful of SNPs give no spacing to judge by.
+            if not self.all_sites and snps > _SPACINGS_TO_END:
+                first = 0 if first <= reach else first
+                last = self._length if 0 <= self._length - last <= reach else last
+            self._settle_span(first, last, allowed)
 
     def _settle_span(self, first: int, last: int, allowed: np.ndarray) -> None:
         start, end = int(self._region[0, 0]), int(self._region[-1, 1])
