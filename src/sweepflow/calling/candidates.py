@@ -77,7 +77,7 @@ def benjamini_hochberg(values: np.ndarray, tests: int) -> np.ndarray:
     return q_values
 
 
-def test_peaks(
+def significance(
     scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each peak's p-value and q-value. `evidence` is every window's, against neutrality.

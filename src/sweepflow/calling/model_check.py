@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import roc_auc_score
 
-from sweepflow.calling.candidates import Peaks, test_peaks, window_numbers
+from sweepflow.calling.candidates import Peaks, significance, window_numbers
 from sweepflow.calling.null import Null, against_neutral
 from sweepflow.features import Features
 from sweepflow.statistics.names import DISTANCE_LIMITS, FREQUENCY_CLASSES, STATISTICS
@@ -16,7 +16,8 @@ from sweepflow.statistics.names import DISTANCE_LIMITS, FREQUENCY_CLASSES, STATI
 # With this many windows away from sweeps, the genome can serve as its own null.
 AMPLE_BACKGROUND = 150
 # The background leaves out windows this near a likely sweep, but never more than two thirds.
-_SHOULDER_WINDOWS, _LIKELY_Q_VALUE, _LEAST_BACKGROUND = 10, 0.1, 1 / 3
+_SHOULDER_WINDOWS, _LIKELY_Q_VALUE, _LEAST_BACKGROUND = 15, 0.1, 1 / 3
+_ROUNDS = 3
 _WINDOWS_PER_INDEPENDENT = 3
 # In SDs of the simulations, beyond sampling error: the most that a summary's median may be off
 # in a fit, and before calls are withheld, without and with ample background to recalibrate on.
@@ -106,8 +107,8 @@ def _recalibrate(evidence: np.ndarray, background: np.ndarray, null: Null) -> np
 
     This is genomic control. It only ever weakens the evidence.
     """
-    middle, upper = np.quantile(evidence[background], [0.5, 0.9])
-    null_middle, null_upper = np.quantile(null.evidence, [0.5, 0.9])
+    middle, upper = np.quantile(evidence[background], [0.5, 0.85])
+    null_middle, null_upper = np.quantile(null.evidence, [0.5, 0.85])
     stretch = max((upper - middle) / (null_upper - null_middle), 1)
     return np.minimum(evidence, null_middle + (evidence - middle) / stretch)
 
@@ -115,7 +116,7 @@ def _recalibrate(evidence: np.ndarray, background: np.ndarray, null: Null) -> np
 def _background(scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null) -> np.ndarray:
     """The usable windows that are not near a likely sweep."""
     numbers = window_numbers(scores)
-    likely = numbers[peaks.rows[test_peaks(scores, peaks, evidence, null)[1] <= _LIKELY_Q_VALUE]]
+    likely = numbers[peaks.rows[significance(scores, peaks, evidence, null)[1] <= _LIKELY_Q_VALUE]]
     marks = np.concatenate([[-(2**40)], np.sort(likely), [2**62]])
     following = np.searchsorted(marks, numbers)
     distances = np.minimum(marks[following] - numbers, numbers - marks[following - 1])
@@ -125,15 +126,12 @@ def _background(scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null
 
 def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
     raw = against_neutral(scores.arrays["log_probabilities"])
-    evidence, background = raw, scores.usable
-    # Starting from the whole genome errs toward caution: sweeps are set aside as they stand out.
-    for _ in range(3):
+    evidence = raw
+    # Peaks that recalibration leaves unconvincing rejoin the background in the next round.
+    for _ in range(_ROUNDS):
+        background = _background(scores, peaks, evidence, null)
         ample = bool(background.sum() >= AMPLE_BACKGROUND)
         evidence = _recalibrate(raw, background, null) if ample else raw
-        used, background = background, _background(scores, peaks, evidence, null)
-        if ample and background.sum() < AMPLE_BACKGROUND:
-            break
-    background = used if ample else background
 
     observed, simulated = _summaries(scores.take(background)), _summaries(null.neutral)
     comparisons: list[dict[str, Any]] = [

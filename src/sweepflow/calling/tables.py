@@ -56,19 +56,22 @@ def window_table(
     return table
 
 
+def sweep_classes(windows: Table, rows: np.ndarray) -> np.ndarray:
+    return np.where(windows["p_hard"][rows] >= windows["p_soft"][rows], "hard", "soft")
+
+
 def candidate_table(
     scores: Features, windows: Table, peaks: Peaks, p_values: np.ndarray, q_values: np.ndarray
 ) -> Table:
     """Best first. Without p-values, the candidates stay in the order of their peaks' heights."""
     rows = peaks.rows
-    hard = windows["p_hard"][rows] >= windows["p_soft"][rows]
     start, end = windows["start"][peaks.first], windows["end"][peaks.last]
     table = {
         "chrom": windows["chrom"][rows],
         "start": start,
         "end": end,
         "peak": (windows["start"][rows] + windows["end"][rows]) // 2,
-        "class": np.where(hard, "hard", "soft"),
+        "class": sweep_classes(windows, rows),
         "p_sweep": windows["p_sweep"][rows],
         "q_value": q_values,
         "p_value": p_values,

@@ -75,7 +75,7 @@ def neutral_looking(layouts: Sequence[Layout]) -> Windows:
     swept = per_snp < middle - _SWEPT_DEVIATIONS * (upper - middle)
     swept &= summed / bases < np.median(summed / bases) / 2
     near = np.convolve(swept, np.ones(5), mode="same") > 0
-    return windows.take(~near) if near.mean() < 0.5 else windows.take(~swept)
+    return windows.take(~near) if near.mean() < 1 / 3 else windows.take(~swept)
 
 
 def choose_templates(layouts: Sequence[Layout], generator: np.random.Generator) -> list[Genotypes]:

@@ -1,7 +1,8 @@
 """Telling gaps in the data from losses of diversity.
 
 Both have few SNPs. A gap also lacks the records that are not SNPs, and ends abruptly in ordinary
-diversity, whereas a sweep's diversity recovers slowly on both sides. Lengths are counted in
+diversity, whereas a sweep leaves rare alleles, and diversity that recovers slowly on both
+sides. Lengths are counted in
 accessible bases and measured in spacings, the typical distance between records on the contig.
 """
 
@@ -16,8 +17,9 @@ _RECORDS_PER_BLOCK = 50
 # Sparse stretches are those where the first of these densities, relative to the typical one, is
 # likelier than the second by the log odds below. A void must be about 50 spacings long.
 _SPARSE, _DENSE, _LOG_ODDS = 0.05, 0.6, 25.0
-# A sparse stretch is a sweep's if π in its flanks is below this share of the typical π.
-_SWEPT_FLANKS = 0.5
+# A sparse stretch is a sweep's if π in its flanks, or π per SNP among a few or more in its core, is
+# below this share of the contig's.
+_SWEPT_SHARE, _LEAST_INSIDE = 0.6, 3
 # A void ends abruptly if the nearest records on both sides would have put this many into it.
 _NEAREST_RECORDS, _ABRUPT_RECORDS = 8, 25
 # With a mask, a void is data unless it is this many spacings long: a part left out of the VCF.
@@ -90,7 +92,13 @@ def _look_swept(genotypes: Genotypes, runs: np.ndarray, spacing: float) -> np.nd
     right = relative_diversity(np.hstack([runs[:, 1:], runs[:, 1:] + reach]))
     expected_others = np.diff(runs)[:, 0] * len(others) / covered
     others_kept = np.diff(np.searchsorted(others, runs))[:, 0] >= expected_others / 3
-    return (np.sqrt(left * right) < _SWEPT_FLANKS) & (others_kept | (expected_others < 20))
+    first, last = np.searchsorted(snps, runs + np.diff(runs) // 6 * np.array([1, -1])).T
+    per_snp = (summed[last] - summed[first]) / np.maximum(last - first, 1)
+    young = (last - first >= _LEAST_INSIDE) & (
+        per_snp < _SWEPT_SHARE * summed[-1] / max(len(snps), 1)
+    )
+    swept = young | (np.sqrt(left * right) < _SWEPT_SHARE)
+    return swept & (others_kept | (expected_others < 20))
 
 
 def _abrupt(lengths: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ USUAL_DIFFERENCES, LEAST_DIFFERENCES = 70, 20
 # ρ in a window, within which a sweep's footprint is neither all of a frame nor a speck in it.
 _RHO_RANGE = (8, 250)
 # The windows needed to fit a scenario, and those that are aimed for when the data are short.
-LEAST_WINDOWS, _AMPLE_WINDOWS = 15, 20
+LEAST_WINDOWS, _AMPLE_WINDOWS = 15, 30
 
 # α over ρ per window sets a sweep's footprint in windows. The paper's moderate range is 3 to 31.
 _STRENGTH_RANGE = (2.5, 100.0)

@@ -7,16 +7,16 @@ from scipy.optimize import least_squares
 
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.fitting.background import Windows
+from sweepflow.statistics.diversity import harmonic_numbers
 
 # Epochs start at these multiples of the effective size, in generations.
 _EPOCH_STARTS = np.array([0, 0.012, 0.035, 0.09, 0.22, 0.5, 1.2, 3.0])
 _SIZE_LIMITS = (0.01, 300)
 # The prior SD of the change in log size between epochs, which settles what the spectrum cannot.
-_SMOOTHNESS = 1.5
+_SMOOTHNESS = 1.0
 _BOOTSTRAPS = 12
 _WINDOWS_PER_BLOCK = 4
 _MOST_CLASSES = 18
-_SAMPLE_SIZES = 8
 
 
 def branch_length_weights(chromosomes: int, classes: np.ndarray, width: int) -> np.ndarray:
@@ -51,15 +51,20 @@ class Spectrum:
 
     @classmethod
     def of(cls, windows: Windows, called: np.ndarray, minimum_minor_count: int) -> "Spectrum":
-        sizes = np.quantile(called, (np.arange(_SAMPLE_SIZES) + 0.5) / _SAMPLE_SIZES).astype(int)
+        # Each sample size costs its square, and in a large sample they differ little.
+        steps = int(np.clip(20_000 / called.max(), 4, 200))
+        sizes = np.quantile(called, (np.arange(steps) + 0.5) / steps).astype(int)
         highest = max(int(np.median(sizes)) // 2, minimum_minor_count)
         spaced = np.geomspace(
             minimum_minor_count, max(0.85 * highest, minimum_minor_count), _MOST_CLASSES
         )
         classes = np.unique(spaced.round().astype(int))
+        distinct, repeats = np.unique(sizes, return_counts=True)
+        # A base is likelier to show as a SNP the more chromosomes are called at it.
+        shares = repeats / harmonic_numbers(distinct[-1])[distinct]
         weights = sum(
-            branch_length_weights(size, classes, sizes.max() - 1) * repeats / _SAMPLE_SIZES
-            for size, repeats in zip(*np.unique(sizes, return_counts=True), strict=True)
+            branch_length_weights(size, classes, distinct[-1] - 1) * share
+            for size, share in zip(distinct, shares / shares.sum(), strict=True)
         )
         blocks = np.arange(0, len(windows), _WINDOWS_PER_BLOCK)
         counts = np.add.reduceat(np.add.reduceat(windows.spectra, classes, axis=1), blocks)
@@ -69,6 +74,20 @@ class Spectrum:
         """SNPs in each class per base and unit of mutation rate."""
         lineages = np.arange(2, self.weights.shape[1] + 2)
         return self.weights @ history.first_coalescence_times(lineages)
+
+    def covariance(self) -> np.ndarray:
+        """Of the SNPs per base in the classes, from the scatter between blocks.
+
+        Linked SNPs are not independent, and neighbouring classes rise and fall together. The
+        scatter of blocks' totals is taken out, since it says nothing of the spectrum's shape.
+        """
+        totals = self.counts.sum(axis=0)
+        residuals = self.counts - self.counts.sum(axis=1, keepdims=True) * totals / totals.sum()
+        scatter = residuals.T @ residuals
+        # Few blocks cannot show how many classes vary together.
+        trust = len(self.counts) / (len(self.counts) + len(totals) / 2)
+        own = (1 - trust) * np.diag(scatter) + totals + 1 + (0.005 * totals) ** 2
+        return (trust * scatter + np.diag(own)) / float(self.bases.sum()) ** 2
 
     def mutation_rate(self, history: SizeHistory) -> float:
         """The rate at which a given history yields as many SNPs as were seen."""
@@ -80,22 +99,14 @@ def fit_histories(
 ) -> list[SizeHistory]:
     """The best history, then those for resampled blocks, which carry the fit's uncertainty."""
     blocks, starts = len(spectrum.bases), _EPOCH_STARTS * effective_size
-    density = spectrum.counts.sum(axis=0) / spectrum.bases.sum()
-    # Linked SNPs are not independent, so errors come from the scatter between blocks. That of the
-    # total is taken out, since a block's mutation rate says nothing of the spectrum's shape.
-    shares = density / density.sum()
-    scatter = ((spectrum.counts - spectrum.counts.sum(axis=1, keepdims=True) * shares) ** 2).sum(
-        axis=0
-    )
-    totals = spectrum.counts.sum(axis=0)
-    errors = np.sqrt(scatter + totals + 1 + (0.005 * totals) ** 2) / spectrum.bases.sum()
+    whitening = np.linalg.inv(np.linalg.cholesky(spectrum.covariance()))
 
     def fit(rows: np.ndarray, guess: np.ndarray) -> np.ndarray:
         observed = spectrum.counts[rows].sum(axis=0) / spectrum.bases[rows].sum()
 
         def residuals(logs: np.ndarray) -> np.ndarray:
             history = SizeHistory(starts, effective_size * np.exp(logs))
-            misfit = (mutation_rate * spectrum.expected(history) - observed) / errors
+            misfit = whitening @ (mutation_rate * spectrum.expected(history) - observed)
             return np.concatenate([misfit, np.diff(logs) / _SMOOTHNESS])
 
         return least_squares(residuals, guess, bounds=np.log(_SIZE_LIMITS), ftol=1e-4).x

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from sweepflow.calling.candidates import find_peaks, test_peaks
+from sweepflow.calling.candidates import find_peaks, significance
 from sweepflow.calling.model_check import check_model, unchecked
 from sweepflow.calling.null import Null
-from sweepflow.calling.tables import candidate_table, inversion_like, window_table
+from sweepflow.calling.tables import candidate_table, inversion_like, sweep_classes, window_table
 from sweepflow.errors import InputError
 from sweepflow.features import Features, concatenate
 from sweepflow.formats.contig_names import natural_order
@@ -84,7 +84,7 @@ def write_calls(
     else:
         check, inverted = check_model(scores, peaks, null), inversion_like(scores, null)
         if not check.withheld:
-            p_values, q_values = test_peaks(scores, peaks, check.evidence, null)
+            p_values, q_values = significance(scores, peaks, check.evidence, null)
 
     windows = window_table(scores, check.evidence, prevalence, inverted)
     if not check.withheld:
@@ -93,6 +93,10 @@ def write_calls(
             windows["q_value"][first : last + 1] = q_value
     candidates = candidate_table(scores, windows, peaks, p_values, q_values)
     regions = {name: column[candidates["q_value"] <= fdr] for name, column in candidates.items()}
+    # A sweep may be likelier in one of several neighbours than in the peak's window itself, but a
+    # region has to be somewhere.
+    called = peaks.rows[q_values <= fdr]
+    windows["class"][called] = sweep_classes(windows, called)
     write_table(outdir / "windows.tsv", windows)
     write_table(outdir / "candidates.tsv", candidates)
     write_table(outdir / "sweeps.tsv", regions)
