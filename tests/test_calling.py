@@ -1,0 +1,122 @@
+"""Calling, on scores that are drawn from known distributions instead of coming from a model."""
+
+import json
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import log_softmax
+
+from sweepflow.calling.candidates import benjamini_hochberg
+from sweepflow.calling.null import p_values
+from sweepflow.features import Definition, Features
+from sweepflow.report.terminal import read_rows
+from sweepflow.steps.call import write_calls
+
+SIZE = 1000
+MODEL = {"digest": "", "seed": 1, "scenario": None}
+
+
+def scores(sweep, linked, columns, generator, shift=0.0):
+    """From log odds against neutrality. The summaries are noise around 10 + shift."""
+    rows = len(sweep)
+    logits = np.column_stack([sweep, sweep - 3, linked, linked - 3, np.zeros(rows)])
+    widths = {"statistics": 12, "spectrum": 7, "decay": 6}
+    arrays = {
+        name: generator.normal(10 + shift, 1, (rows, width)) for name, width in widths.items()
+    }
+    arrays |= {"log_probabilities": log_softmax(logits, axis=1), "accessible": np.ones(rows)}
+    origin = {"model": MODEL, "seed": 1, "scenario": None}
+    return Features(Definition(20, SIZE), arrays, columns, origin)
+
+
+def neutral_odds(rows, generator):
+    return generator.normal(-6, 2, rows), generator.normal(-2, 1, rows)
+
+
+def shoulder_odds(distances, generator):
+    """Near a sweep all windows are far from neutral, and some look like sweeps themselves."""
+    linked = 20 * np.exp(-distances / 12) - 2
+    return linked + generator.normal(-4, 2, len(distances)), linked
+
+
+def called(folder, sweeps=(), *, windows=1000, inflation=0.0, shift=0.0, edit=None, seed=1):
+    generator = np.random.default_rng(seed)
+    distances = generator.uniform(1, 30, 2000)
+    null_odds = np.hstack([neutral_odds(6000, generator), shoulder_odds(distances, generator)])
+    columns = {
+        "label": np.repeat(["neutral", "linked_hard"], [6000, 2000]),
+        "stream": np.full(8000, "null"),
+        "index": np.arange(8000),
+        "position": np.concatenate([np.full(6000, np.nan), (5.5 + distances) * SIZE]),
+    }
+    null = scores(*null_odds, columns, generator)
+    odds = np.array(neutral_odds(windows, generator)) + inflation
+    for row in sweeps:
+        near = np.arange(row - 25, row + 26)
+        odds[:, near] = shoulder_odds(abs(near - row), generator)
+    odds[0, list(sweeps)] = 32
+    starts = SIZE * np.arange(windows)
+    columns = {"chrom": np.full(windows, "1"), "start": starts, "end": starts + SIZE}
+    observed = scores(*odds, columns | {"status": np.full(windows, "ok")}, generator, shift)
+    if edit:
+        edit(observed)
+    write_calls(observed, null, folder, 0.05, 0.01)
+    peaks = sorted(int(row["peak"]) // SIZE for row in read_rows(folder / "sweeps.tsv"))
+    return peaks, json.loads((folder / "summary.json").read_text())
+
+
+def test_q_values_are_those_of_scipy():
+    values = np.random.default_rng(1).random(20) ** 6
+    expected = stats.false_discovery_control(np.append(values, np.ones(80)))[:20]
+    assert benjamini_hochberg(values, 100) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("distribution", [stats.expon(scale=2), stats.norm(scale=3)])
+def test_p_values_are_right_in_the_body_and_not_too_small_far_beyond_the_simulations(distribution):
+    simulated = distribution.rvs(6000, random_state=1)
+    truth = np.array([0.5, 0.1, 0.01, 1e-4, 1e-6])
+    found = p_values(simulated, distribution.isf(truth))
+    assert found[:3] == pytest.approx(truth[:3], rel=0.3)
+    assert (found[3:] > truth[3:] / 2).all()
+    assert found[-1] < 1 / 6000
+
+
+def test_each_sweep_is_one_region_and_its_shoulders_are_none(tmp_path):
+    peaks, summary = called(tmp_path, [100, 400, 412, 800])
+    assert peaks == [100, 400, 412, 800]
+    assert summary["model_check"]["verdict"] == "fits"
+    windows = read_rows(tmp_path / "windows.tsv")
+    assert [windows[row]["class"] for row in (95, 100, 250)] == ["linked_hard", "hard", "neutral"]
+    assert float(windows[100]["q_value"]) < 0.05 < float(windows[250]["q_value"])
+
+
+def test_neutral_genomes_seldom_have_a_region(tmp_path):
+    assert sum(len(called(tmp_path, windows=100, seed=seed)[0]) for seed in range(12)) <= 1
+
+
+def test_an_inflated_background_is_recalibrated_and_keeps_its_sweep(tmp_path):
+    peaks, summary = called(tmp_path, [500], inflation=5, shift=1)
+    assert peaks == [500]
+    assert summary["model_check"]["verdict"] == "recalibrated"
+    assert summary["classes"]["neutral"] > 900
+
+
+@pytest.mark.parametrize(("windows", "shift"), [(1000, 4), (100, 2.5)])
+def test_calls_are_withheld_when_the_data_are_unlike_the_null(tmp_path, windows, shift):
+    peaks, summary = called(tmp_path, [50], windows=windows, shift=shift)
+    assert (peaks, summary["model_check"]["verdict"]) == ([], "withheld")
+    assert read_rows(tmp_path / "candidates.tsv")[0]["peak"] == "50500"
+
+
+@pytest.mark.parametrize(("diversity", "flagged"), [(10, range(300, 320)), (2, [])])
+def test_long_linkage_is_flagged_as_an_inversion_only_with_normal_diversity(
+    tmp_path, diversity, flagged
+):
+    def edit(observed):
+        observed.arrays["decay"][:, -1] = np.where(np.arange(1000) // 20 == 15, 20, 10)
+        observed.arrays["statistics"][300:320, 0] = diversity
+
+    called(tmp_path, edit=edit)
+    flags = [row["flag"] for row in read_rows(tmp_path / "windows.tsv")]
+    assert [row for row, flag in enumerate(flags) if flag != "."] == list(flagged)

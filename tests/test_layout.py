@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from populations import neutral_contig
+
+from sweepflow import intervals
+from sweepflow.coalescent.history import SizeHistory
+from sweepflow.coalescent.locus import simulate_locus
+from sweepflow.coalescent.trajectory import Sweep
+from sweepflow.fitting.layout import lay_out
+
+
+@pytest.fixture(scope="module")
+def unmasked():
+    return replace(neutral_contig(3, length=3_000_000), accessibility_known=False)
+
+
+def thinned(genotypes, start, end, keep_every=10**9):
+    outside = (genotypes.positions < start) | (genotypes.positions >= end)
+    return genotypes.select(outside | (np.arange(len(outside)) % keep_every == 1))
+
+
+def reasons(genotypes):
+    status = lay_out(genotypes, 100_000, 1).status
+    return {window: reason for window, reason in enumerate(status.tolist()) if reason != "ok"}
+
+
+def test_every_window_of_an_ordinary_contig_is_scanned(unmasked):
+    assert reasons(unmasked) == {}
+
+
+@pytest.mark.parametrize("keep_every", [10**9, 12])
+def test_a_stretch_with_few_or_no_records_is_a_gap(unmasked, keep_every):
+    found = reasons(thinned(unmasked, 1_000_000, 1_200_000, keep_every))
+    assert found == {10: "possible_gap", 11: "possible_gap"}
+
+
+def test_invariant_records_or_a_mask_make_a_window_without_snps_data(unmasked):
+    emptied = thinned(unmasked, 1_000_000, 1_100_000)
+    assert reasons(replace(emptied, other_positions=np.arange(0, 3_000_000, 50))) == {}
+    assert reasons(replace(emptied, accessibility_known=True)) == {}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_sweep_that_wiped_out_diversity_is_no_gap(seed):
+    swept = simulate_locus(
+        sample_size=30,
+        length=6_000_000,
+        history=SizeHistory.constant(10_000),
+        mutation_rate=2.5e-8,
+        recombination_rate=1e-8,
+        sweep=Sweep(3_050_000, 0.2),
+        seed=seed,
+    )
+    assert len(swept.within(3_000_000, 3_100_000).positions) < 0.15 * len(swept.positions) / 60
+    assert 30 not in reasons(replace(swept, accessibility_known=False))
+
+
+def test_each_window_without_a_class_has_its_reason(unmasked):
+    masked = replace(unmasked, accessibility_known=True).without(intervals.span(300_000, 1_000_000))
+    assert reasons(masked.within(0, 2_910_000)) == {
+        **dict.fromkeys(range(3), "incomplete_frame"),
+        **dict.fromkeys(range(3, 10), "masked"),
+        29: "contig_end",
+    }
+    assert reasons(unmasked.within(0, 400_000)) == dict.fromkeys(range(4), "short_contig")

@@ -1,0 +1,150 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from populations import neutral_contig, refusal, sweepflow
+
+from sweepflow.coalescent.history import SizeHistory
+from sweepflow.coalescent.locus import simulate_locus
+from sweepflow.coalescent.trajectory import Sweep
+from sweepflow.command import COMMANDS
+from sweepflow.formats.vcf_writer import write_vcf
+from sweepflow.report.terminal import read_rows
+
+pytestmark = pytest.mark.xdist_group("run")
+SCRIPTS = Path(__file__).parents[1] / "bin"
+
+
+@pytest.fixture(scope="module")
+def vcf(tmp_path_factory):
+    """A neutral contig from msprime, and one with a hard sweep at 1.5 Mb."""
+    swept = simulate_locus(
+        sample_size=30,
+        length=3_000_000,
+        history=SizeHistory.constant(10_000),
+        mutation_rate=2.5e-8,
+        recombination_rate=1e-8,
+        sweep=Sweep(1_500_000, 0.02),
+        seed=1,
+    )
+    path = tmp_path_factory.mktemp("it's a folder") / "input.vcf.gz"
+    write_vcf(path, [neutral_contig(1, length=4_000_000), replace(swept, contig="2")])
+    return path
+
+
+@pytest.fixture(scope="module")
+def results(vcf):
+    sweepflow(
+        "run", "--vcf", vcf, "--outdir", vcf.parent / "out", "--replicates", 400, "--threads", 1
+    )
+    return vcf.parent / "out" / "all"
+
+
+def test_the_planted_sweep_is_the_only_region(results):
+    (region,) = read_rows(results / "sweeps.tsv")
+    assert (region["chrom"], region["class"]) == ("2", "hard")
+    assert abs(int(region["peak"]) - 1_500_000) < 100_000
+    assert (
+        (results / "sweeps.bed").read_text().startswith(f"2\t{region['start']}\t{region['end']}\t")
+    )
+    assert (results.parent / "report.html").exists()
+
+
+def test_windows_tile_the_contigs_and_neutral_ones_are_called_so(results):
+    windows = read_rows(results / "windows.tsv")
+    assert " ".join(list(windows[0])[:12]) == (
+        "chrom start end status class p_hard p_soft p_linked_hard p_linked_soft p_neutral "
+        "p_sweep q_value"
+    )
+    neutral = [row for row in windows if row["chrom"] == "1"]
+    assert [row["start"] for row in neutral[1:]] == [row["end"] for row in neutral[:-1]]
+    assert sum(row["class"] == "neutral" for row in neutral) >= 0.9 * len(neutral)
+    summary = json.loads((results / "summary.json").read_text())
+    assert sum(summary["windows"].values()) == len(windows)
+
+
+def test_a_stored_model_gives_the_same_results_with_other_threads(vcf, results, tmp_path, capsys):
+    model = results / "classifier.model"
+    sweepflow(
+        "run",
+        "--vcf",
+        vcf,
+        "--outdir",
+        tmp_path,
+        "--replicates",
+        400,
+        "--model",
+        model,
+        "--threads",
+        2,
+    )
+    assert (
+        read_rows(tmp_path / "all" / "sweeps.tsv")[0]["peak"]
+        == read_rows(results / "sweeps.tsv")[0]["peak"]
+    )
+    assert "1 region at FDR 0.05" in capsys.readouterr().out
+
+
+def test_a_model_for_other_data_is_refused(results, tmp_path, capsys):
+    write_vcf(tmp_path / "other.vcf", [neutral_contig(2, length=2_000_000, individuals=8)])
+    arguments = ["--vcf", tmp_path / "other.vcf", "--model", results / "classifier.model"]
+    assert "chromosomes 30 against 16" in refusal(
+        capsys, "run", *arguments, "--outdir", tmp_path / "out"
+    )
+    assert not (tmp_path / "out").exists()
+
+
+def test_calls_are_withheld_under_a_scenario_that_does_not_fit(vcf, tmp_path):
+    options = [
+        "--scenario",
+        "paper-mosquito",
+        "--window-size",
+        10_000,
+        "--recombination-rate",
+        1e-9,
+    ]
+    options += ["--architecture", "extra-trees", "--replicates", 80, "--threads", 1]
+    sweepflow("run", "--vcf", vcf, "--region", "1", "--outdir", tmp_path, *options)
+    summary = json.loads((tmp_path / "all" / "summary.json").read_text())
+    assert summary["model_check"]["verdict"] == "withheld"
+    assert read_rows(tmp_path / "all" / "sweeps.tsv") == []
+    assert {row["q_value"] for row in read_rows(tmp_path / "all" / "candidates.tsv")} == {"NA"}
+
+
+def test_checking_estimates_the_cost_and_writes_nothing(vcf, tmp_path, capsys):
+    sweepflow("run", "--vcf", vcf, "--outdir", tmp_path / "out", "--check", "--replicates", 1000)
+    assert "7,000 simulations" in capsys.readouterr().out
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--vcf", "absent.vcf"], "absent.vcf"),
+        (["--vcf", "cut.vcf.gz"], "cut.vcf.gz"),
+        (["--vcf", "whole.vcf.gz", "--region", "7:1-1000"], "7"),
+        (["--vcf", "whole.vcf.gz", "--samples", "samples", "--population", "YRI"], "YRI"),
+        (["--vcf", "whole.vcf.gz", "--model", "samples"], "expected a sweepflow model"),
+        (["--vcf", "whole.vcf.gz", "--scenario", "paper"], "paper-constant"),
+    ],
+)
+def test_bad_input_gives_one_message_and_no_output(
+    vcf, tmp_path, monkeypatch, capsys, options, message
+):
+    monkeypatch.chdir(tmp_path)
+    Path("whole.vcf.gz").write_bytes(vcf.read_bytes())
+    Path("cut.vcf.gz").write_bytes(vcf.read_bytes()[:100_000])
+    Path("samples").write_text("".join(f"sample{number:02}\tCEU\n" for number in range(1, 16)))
+    assert message in refusal(capsys, "run", *options, "--outdir", "out")
+    assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_script_shows_its_help_without_loading_the_numerical_libraries(command):
+    arguments = [sys.executable, "-X", "importtime", SCRIPTS / f"{command}.py", "--help"]
+    finished = subprocess.run(arguments, capture_output=True, text=True, check=True)
+    assert finished.stdout.startswith(f"usage: {command}.py")
+    assert "numpy" not in finished.stderr
