@@ -1,8 +1,10 @@
 """Compile the kernels after installing, so that no task has to: `python -m sweepflow.warm`."""
 
+import itertools
 import tempfile
 from pathlib import Path
 
+from sweepflow.architectures import ARRAYS
 from sweepflow.steps.extract import extract
 from sweepflow.steps.featurize import featurize
 from sweepflow.steps.fit import fit
@@ -21,8 +23,13 @@ def warm() -> None:
         extract(vcf=[folder / "toy.vcf.gz"], out=genotypes)
         fit(genotypes=[genotypes], out=scenario, seed=1)
         simulate(scenario=scenario, out=simulations, replicates=2, seed=1)
-        for source in (genotypes, simulations):
-            featurize(inputs=[source], out=folder / "features", scenario=scenario)
+        for source, architecture in itertools.product((genotypes, simulations), ARRAYS):
+            featurize(
+                inputs=[source],
+                out=folder / "features",
+                scenario=scenario,
+                architecture=architecture,
+            )
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from sweepflow.formats.table import write_table
 from sweepflow.formats.vcf_file import VcfFile
 from sweepflow.formats.vcf_writer import write_vcf
 
-PLANTED = {"chr1": Sweep(position=1_500_000, selection_coefficient=0.05, age=0), "chr2": None}
-_LENGTH, _INDIVIDUALS, _POPULATION_SIZE, _RATE = 3_000_000, 24, 10_000, 1.2e-8
+PLANTED = {"chr1": Sweep(position=1_025_000, selection_coefficient=0.02, age=0), "chr2": None}
+_LENGTH, _INDIVIDUALS, _POPULATION_SIZE, _RATE = 2_000_000, 24, 10_000, 1.2e-8
 _POPULATIONS = ("north", "south")
 
 

@@ -1,0 +1,33 @@
+include { megabytes ; memoryFor ; timeFor } from '../resources'
+include { flags } from '../shell'
+
+process EXTRACT {
+    tag "${meta.id}"
+    label 'process_single'
+    memory { memoryFor(task, 2000 + megabytes(vcf.max { file -> file.size() }) / 2) }
+    time { timeFor(task, 30 + megabytes(vcf) / 30) }
+    container 'localhost/sweepflow:0.1.0'
+    conda "${moduleDir}/../environment.yml"
+
+    input:
+    tuple val(meta), path(vcf, stageAs: 'vcf?/*', arity: '1..*'), path(indexes, stageAs: 'vcf?/*'), path(samples, stageAs: 'samples/*'), path(mask, stageAs: 'mask/*'), path(exclude, stageAs: 'exclude/*'), path(ancestral, stageAs: 'ancestral/*'), path(genetic_map, stageAs: 'map/*'), val(options)
+
+    output:
+    tuple val(meta), path('population.genotypes'), emit: genotypes
+    tuple val("${task.process}"), eval('sweepflow --version'), emit: versions
+
+    script:
+    """
+    sweepflow extract \\
+        ${flags(vcf: vcf, samples: samples, mask: mask, exclude: exclude)} \\
+        ${flags(ancestral: ancestral, genetic_map: genetic_map)} \\
+        ${flags(options)} \\
+        --out population.genotypes \\
+        ${task.ext.args ?: ''}
+    """
+
+    stub:
+    """
+    touch population.genotypes
+    """
+}

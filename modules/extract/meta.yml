@@ -1,0 +1,36 @@
+name: extract
+description: Read one population from VCF or BCF files into packed genotypes
+input:
+- meta:
+    type: map
+    description: Travels with the files. `id` tags the task. Put the digest from VERSIONS in it, so that
+      -resume notices new code
+- vcf:
+    type: list
+    description: VCF or BCF files of the same samples
+- indexes:
+    type: list
+    description: The .tbi or .csi of every VCF, in the same order, or []. They speed up reading a region
+- samples:
+    type: file
+    description: A table of samples and their populations, or []
+- mask:
+    type: file
+    description: BED or FASTA of the accessible bases, or []
+- exclude:
+    type: file
+    description: BED of stretches to leave out, or []
+- ancestral:
+    type: file
+    description: FASTA of ancestral bases, or []
+- genetic_map:
+    type: file
+    description: A genetic map, or []
+- options:
+    type: map
+    description: Other options of `sweepflow extract`, with underscores in their names
+output:
+- genotypes:
+    description: meta, and the packed genotypes
+- versions:
+    description: The process's name and sweepflow's version

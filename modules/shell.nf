@@ -1,0 +1,29 @@
+// Turning values into words of a shell command, so that users' text stays text.
+
+def quoted(value) {
+    return "'" + value.toString().replace("'", "'\\''") + "'"
+}
+
+// Staged files, in the order of their names, as positional arguments.
+def words(files) {
+    return files.collect { file -> file.toString() }.sort().collect { name -> quoted("./${name}") }.join(' ')
+}
+
+// [min_depth: 5, region: ['1', '2'], mask: []] gives --min-depth='5' --region='1' --region='2'.
+// True gives the bare flag; null, false and an empty list give nothing.
+def flags(options) {
+    return options
+        .findAll { _name, value -> value != null && value != false }
+        .collectMany { name, value ->
+            (value instanceof List ? value : [value]).collect { each ->
+                '--' + name.replace('_', '-') + (each == true ? '' : '=' + quoted(each))
+            }
+        }
+        .join(' ')
+}
+
+// --demography takes a file or a stdpopsim model, and then perhaps one population of it.
+def withDemography(options, demography) {
+    def source = demography ? demography.toString() : options.demography
+    return options.findAll { name, _value -> name != 'deme' } + [demography: options.deme ? "${source}:${options.deme}" : source]
+}

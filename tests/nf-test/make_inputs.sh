@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Make each step's input in the current folder, so that a process's test runs only that process.
+set -euo pipefail
+
+sweepflow toy --outdir .
+head -c 20000 toy.vcf.gz > truncated.vcf.gz
+printf 'chr1\t1020000\t1030000\tPLANTED\n' > genes.bed
+sweepflow extract --vcf toy.vcf.gz --samples toy.samples.tsv --population north --out genotypes
+sweepflow fit genotypes --window-size 50000 --out scenario.yaml
+sweepflow simulate --scenario scenario.yaml --replicates 150 --out training.simulations
+sweepflow simulate --scenario scenario.yaml --replicates 150 --null --out null.simulations
+sweepflow featurize genotypes --scenario scenario.yaml --architecture extra-trees --out genome.features
+for purpose in training null; do
+    sweepflow featurize $purpose.simulations --architecture extra-trees --out $purpose.features
+done
+sweepflow balance training.features --out balanced
+sweepflow train balanced --architecture extra-trees --out model
+for source in genome null; do
+    sweepflow predict $source.features --model model --out $source.scores
+done
+sweepflow call genome.scores null.scores --outdir calls

@@ -1,0 +1,151 @@
+"""The pipeline under real Nextflow. Each start costs seconds, so one run serves several checks."""
+
+import json
+import os
+import shutil
+
+import pytest
+from nextflow_runs import PROJECT, SEARCH_PATH, nextflow, read_table
+
+from sweepflow.steps.run import run
+from sweepflow.steps.toy import PLANTED, toy
+
+# The test profile's settings.
+SETTINGS = {"architecture": "extra-trees", "replicates": 150, "window_size": 50_000}
+ONE_SHARD = ("--replicates_per_shard", 1000, "--genome_shards", 1)
+first_run = pytest.mark.xdist_group("nextflow")
+
+
+def names_in(folder):
+    return {path.name for path in folder.iterdir()}
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("toy")
+    toy(outdir=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def north(data, tmp_path_factory):
+    """The folder of a run of the test profile, whose samples file lists only one population."""
+    folder = tmp_path_factory.mktemp("north")
+    lines = (data / "toy.samples.tsv").read_text().splitlines(keepends=True)
+    (folder / "samples.tsv").write_text("".join(line for line in lines if "south" not in line))
+    nextflow(folder, "-profile", "test", "--samples", "samples.tsv", NXF_SYNTAX_PARSER="v2")
+    shutil.copytree(folder / "results", folder / "first")
+    return folder
+
+
+@first_run
+def test_sharded_pipeline_equals_sweepflow_run(data, north, tmp_path):
+    run(vcf=[data / "toy.vcf.gz"], samples=north / "samples.tsv", outdir=tmp_path, **SETTINGS)
+    expected, found = tmp_path / "north", north / "first" / "north"
+    assert names_in(found) == names_in(expected)
+    for name in ("windows.tsv", "candidates.tsv", "sweeps.bed", "scenario.yaml"):
+        assert (found / name).read_bytes() == (expected / name).read_bytes(), name
+    best = read_table(found / "candidates.tsv")[0]
+    assert best["chrom"] == "chr1"
+    assert abs(int(best["peak"]) - PLANTED["chr1"].position) <= 3 * SETTINGS["window_size"]
+    assert "north" in (north / "first" / "report.html").read_text()
+    assert names_in(north / "first" / "figures") == names_in(tmp_path / "figures")
+    assert "TRAIN: sweepflow " in (north / "first" / "versions.yml").read_text()
+
+
+@first_run
+def test_resuming_with_a_longer_samples_file_keeps_the_simulations_and_the_model(data, north):
+    shutil.copyfile(data / "toy.samples.tsv", north / "samples.tsv")
+    options = ("--samples", "samples.tsv", "--population", "north,south", "--train_only", "true")
+    resumed = nextflow(north, "-profile", "test", *options, "-resume", NXF_SYNTAX_PARSER="v2")
+    assert resumed.executed("north") == {"EXTRACT", "FIT"}
+    assert resumed.executed("south") >= {"SIMULATE", "TRAIN"}
+    # The first run's tables and report would not belong with these models.
+    results = north / "results"
+    assert not (results / "report.html").exists() and not (results / "figures").exists()
+    for name in ("north", "south"):
+        kept = names_in(results / name)
+        assert kept == {"classifier.model", "metrics.json", "scenario.yaml", "scenario.observation"}
+
+
+@first_run
+def test_sample_sheet_scans_with_a_stored_model_and_keeps_text_as_text(data, north, tmp_path):
+    name = 'n\'; touch INJECTED; `touch INJECTED` $(touch INJECTED) "é"'
+    sheet = tmp_path / "sheet folder"
+    sheet.mkdir()
+    shutil.copyfile(data / "toy.vcf.gz", sheet / "it's a (toy).vcf.gz")
+    (sheet / "samples.tsv").write_text(
+        (data / "toy.samples.tsv").read_text().replace("north", name).replace("south", "")
+    )
+    model = north / "first" / "north" / "classifier.model"
+    rows = ["ID;vcf;samples;model;", f"stored;it's*.vcf.gz;samples.tsv;{model};", ";;;;"]
+    (sheet / "sheet.csv").write_text("\r\n".join(rows), encoding="utf-8-sig")
+    options = ("--input", sheet / "sheet.csv", "--outdir", "out", "--replicates", 150)
+    done = nextflow(tmp_path, *options, "--train_only", "false", *ONE_SHARD)
+
+    assert not done.executed() & {"SIMULATE", "BALANCE", "TRAIN"}
+    assert not list(tmp_path.rglob("INJECTED"))
+    (summary,) = (tmp_path / "out" / "stored").glob("*/summary.json")
+    assert json.loads(summary.read_text())["population"] == name
+    scanned, trained = (
+        [row["p_hard"] for row in read_table(folder / "windows.tsv")]
+        for folder in (summary.parent, model.parent)
+    )
+    assert scanned == trained
+
+
+def test_killed_task_gets_more_and_new_code_is_not_resumed(tmp_path):
+    """A stand-in for sweepflow is killed once, and then reports whichever code it is told to."""
+    stand_in = tmp_path / "programs" / "sweepflow"
+    stand_in.parent.mkdir()
+    stand_in.write_text(
+        "#!/bin/sh\n"
+        f"mkdir '{tmp_path}/killed' 2> /dev/null && exit 137\n"
+        f"'{shutil.which('sweepflow', path=SEARCH_PATH)}' \"$@\" |\n"
+        '    sed "s/\\"code\\": \\"/&$RELEASE/"\n'
+    )
+    stand_in.chmod(0o755)
+    options = ("--train_only", "--scenario", "paper-constant", "--replicates", 20)
+    options += ("--outdir", "out", "-stub", "-resume")
+    path = os.pathsep.join([str(stand_in.parent), SEARCH_PATH])
+
+    first = nextflow(tmp_path, *options, PATH=path, RELEASE="old")
+    attempts = [(task["memory"], task["time"]) for task in first.tasks[:2]]
+    assert attempts == [("1000 MB", "30m"), ("2 GB", "1h")]
+    assert first.executed("all") == {"SIMULATE", "FEATURIZE", "BALANCE", "TRAIN"}
+    second = nextflow(tmp_path, *options, PATH=path, RELEASE="new")
+    assert second.executed("all") == first.executed("all")
+
+
+def test_modules_run_in_another_pipeline(data, tmp_path):
+    """The example in the manual, as it stands there."""
+    example = (PROJECT / "docs" / "nextflow.md").read_text().split("```nextflow\n")[1]
+    (tmp_path / "main.nf").write_text(example.split("```")[0])
+    (tmp_path / "sweepflow").symlink_to(PROJECT)
+    nextflow(tmp_path, "--vcf", data / "toy.vcf.gz", script=tmp_path / "main.nf")
+    (scenario,) = tmp_path.glob("work/*/*/scenario.yaml")
+    assert "sample_size: 48\n" in scenario.read_text()
+
+
+def test_help_lists_every_parameter(tmp_path):
+    schema = json.loads((PROJECT / "nextflow_schema.json").read_text())
+    output = nextflow(tmp_path, "--help").output
+    for group in schema["$defs"].values():
+        for name, definition in group["properties"].items():
+            assert f"--{name} " in output and definition["description"] in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--replicate", "100"], "Unknown parameter --replicate"),
+        (["--vcf", "chr1.vcf", "chr2.vcf"], "'chr2.vcf' belongs to no parameter"),
+        ([], "already holds report.html"),
+    ],
+)
+def test_mistakes_stop_it_before_any_task(tmp_path, arguments, message):
+    (tmp_path / "report.html").write_text("earlier")
+    refused = nextflow(tmp_path, "-profile", "test", "--outdir", tmp_path, *arguments, fails=True)
+    assert message in refused.output
+    assert not refused.tasks
+    assert (tmp_path / "report.html").read_text() == "earlier"

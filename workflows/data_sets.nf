@@ -1,0 +1,124 @@
+// The settings of each data set, from the parameters and the sample sheet, with their files found.
+
+include { groups ; typed } from './parameters'
+
+def dataSets(parameters) {
+    def outdir = file(parameters.outdir)
+    if (!parameters.input) {
+        return [resolved(parameters + [id: '', outdir: outdir], [:], '--')]
+    }
+    def sheet = existing(parameters.input, null, '--input')
+    def rows = sheetRows(sheet)
+    return rows.collect { row ->
+        def source = "${sheet.name}, data set ${row.id}, "
+        def cells = row.findAll { name, cell -> name != 'id' && cell }.collectEntries { name, cell -> [name, typed(name, cell, source)] }
+        resolved(parameters + cells + [id: row.id, outdir: outdir.resolve(row.id)], cells.collectEntries { name, _cell -> [name, sheet.parent] }, source)
+    }
+}
+
+def sheetRows(sheet) {
+    def lines = sheet.getText('UTF-8').replace('\uFEFF', '').readLines().findAll { line -> line =~ /[^\s,;"]/ }
+    if (lines.size() < 2) {
+        error("${sheet.name}: it has no data sets. Write a header such as id,vcf,samples and then a row for each.")
+    }
+    def separator = ['\t', ';'].find { candidate -> lines.first().contains(candidate) } ?: ','
+    def table = lines.join('\n').splitCsv(sep: separator, quote: '"').collect { cells -> cells.collect { cell -> cell?.trim() } }
+    def header = table.first().collect { name -> name?.toLowerCase() }.reverse().dropWhile { name -> !name }.reverse()
+    def allowed = ['id'] + groups().findAll { group -> group.title != 'The run' }.collectMany { group -> group['properties'].keySet() }
+    if (!('id' in header) || header.any { name -> !(name in allowed) || header.count(name) > 1 }) {
+        error("${sheet.name}: its header is '${lines.first()}'. It needs id, and may have each of these once: ${allowed.tail().join(', ')}.")
+    }
+    def rows = table.tail().collect { cells ->
+        if (cells.drop(header.size()).any()) {
+            error("${sheet.name}: the row of ${cells.first()} has more cells than the header. Put a cell that holds '${separator}' in double quotes.")
+        }
+        [header, cells].transpose().collectEntries()
+    }
+    rows.each { row ->
+        if (!(row.id ==~ /\w[\w-]*/) || !row.id || rows.count { other -> row.id.equalsIgnoreCase(other.id) } > 1) {
+            error("${sheet.name}: the id '${row.id ?: ''}' cannot name a folder of results. Give each row its own, of letters, digits, - and _.")
+        }
+    }
+    return rows
+}
+
+// A relative path in the sample sheet starts from the sheet's folder, which is `base`.
+def located(name, base) {
+    return base && !(name =~ /^(\/|~|\w+:\/\/)/) ? "${base.toUriString()}/${name}".toString() : name
+}
+
+def stageable(path, source) {
+    // Nextflow writes the paths that it stages into a shell script, and escapes all but these.
+    if (path.toString() =~ /[$*?\p{Cntrl}]/) {
+        error("${source}: Nextflow cannot stage '${path}'. Rename or link it, without \$, * or ?.")
+    }
+    return path
+}
+
+def existing(name, base, source) {
+    def path = file(located(name, base), glob: false)
+    if (!path.exists() || path.isDirectory()) {
+        error("${source}: there is no file ${path.toUriString()}. Check the path.")
+    }
+    return stageable(path, source)
+}
+
+def vcfFiles(patterns, base, source) {
+    return (patterns instanceof List ? patterns : [patterns]).collectMany { pattern ->
+        def literal = file(located(pattern, base), glob: false)
+        def matches = (literal.exists() ? [literal] : files(located(pattern, base))).findAll { path -> path.isFile() && !(path.extension in ['tbi', 'csi']) }
+        if (!matches) {
+            error("${source}: there is no file ${located(pattern, base)}. Check the path.")
+        }
+        matches.sort { path -> path.toString() }.collect { path -> stageable(path, source) }
+    }
+}
+
+// They are staged in step with the VCF files, and so for all of them or for none.
+def indexesOf(vcf) {
+    def indexes = vcf.collect { path -> ['csi', 'tbi'].collect { suffix -> path.resolveSibling("${path.name}.${suffix}") }.find { index -> index.exists() } }
+    return indexes.contains(null) ? [] : indexes
+}
+
+def splitDemography(text, base, source) {
+    def parts = file(located(text, base), glob: false).exists() ? null : (text =~ /^(.+):([^:\/]+)$/)
+    def name = parts ? parts[0][1] : text
+    def isModel = name ==~ /([A-Z][a-z]{2}[A-Z][a-z]{2}\/)?\w+/ && !file(located(name, base), glob: false).exists()
+    return [demography: isModel ? name : null, demography_file: isModel ? [] : existing(name, base, source), deme: parts ? parts[0][2] : null]
+}
+
+def splitScenario(text, base, source) {
+    if (text in ['paper-constant', 'paper-mosquito']) {
+        return [scenario: text]
+    }
+    def path = existing(text, base, source)
+    def beside = path.resolveSibling("${path.baseName}.observation")
+    return [scenario: null, scenario_file: path] + (beside.exists() ? [observation: beside] : [:])
+}
+
+// An absent file is [], which is what a process takes for it.
+def resolved(given, bases, source) {
+    def names = ['samples', 'mask', 'exclude', 'ancestral', 'genetic_map', 'genes', 'observation', 'model']
+    def found = names.collectEntries { name -> [name, given[name] ? existing(given[name], bases[name], source + name) : []] }
+    def settings = given + [scenario_file: [], demography_file: [], deme: null, observation: []]
+    settings += given.scenario ? splitScenario(given.scenario, bases.scenario, source + 'scenario') : [:]
+    settings += given.demography ? splitDemography(given.demography, bases.demography, source + 'demography') : [:]
+    settings += found.findAll { name, path -> path || name != 'observation' }
+    settings.vcf = given.vcf ? vcfFiles(given.vcf, bases.vcf, source + 'vcf') : []
+    settings.indexes = given.region ? indexesOf(settings.vcf) : []
+    settings.population = given.population instanceof String ? given.population.tokenize(',').collect { name -> name.trim() } : given.population
+    settings.region = given.region instanceof String ? given.region.tokenize() : given.region
+    settings.toy = given.toy && !given.vcf
+
+    if (!settings.vcf && !settings.toy && !(given.train_only && given.scenario)) {
+        error("${source}vcf is missing. Give VCF files, a sample sheet as --input, or --train_only with a --scenario.")
+    }
+    if (given.model && given.train_only) {
+        error("${source}model leaves nothing for train_only to do. Give one of them.")
+    }
+    if (given.model && given.architecture) {
+        log.warn("${source}architecture is ignored, since the model has its own.")
+        settings.architecture = null
+    }
+    return settings
+}

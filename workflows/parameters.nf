@@ -1,0 +1,83 @@
+// Checking the parameters against nextflow_schema.json, and printing it as --help.
+
+def groups() {
+    return new groovy.json.JsonSlurper().parseText(file("${moduleDir}/../nextflow_schema.json").text)['$defs'].values()
+}
+
+def definitions() {
+    return groups().collectEntries { group -> group['properties'] }
+}
+
+// Under the strict parser every value from the command line is text, as are a sample sheet's cells.
+def typed(name, value, source = '--') {
+    if (value == null) {
+        return null
+    }
+    def definition = definitions()[name]
+    def text = value.toString()
+    def refusal = "${source}${name}: expected"
+    if (definition.type == 'boolean') {
+        return text.toLowerCase() in ['true', 'false'] ? text.toBoolean() : error("${refusal} true or false, not '${text}'.")
+    }
+    if (definition.type == 'integer') {
+        def digits = text.replaceAll('[,_]', '')
+        def highest = definition.maximum ?: 4294967295
+        def fits = digits.isLong() && digits.toLong() >= definition.minimum && digits.toLong() <= highest
+        return fits ? digits.toLong() : error("${refusal} a whole number from ${definition.minimum} to ${highest}, not '${text}'.")
+    }
+    if (definition.type == 'number') {
+        def fits = text.isDouble() && text.toDouble() > definition.exclusiveMinimum && text.toDouble() < definition.exclusiveMaximum
+        return fits ? text.toDouble() : error("${refusal} a number between ${definition.exclusiveMinimum} and ${definition.exclusiveMaximum}, not '${text}'.")
+    }
+    // Nextflow gives true for a parameter that is typed without a value.
+    if (text in ['true', ''] || text =~ /\p{Cntrl}/) {
+        error("${refusal} a value, on one line.")
+    }
+    if (definition['enum'] && !(text in definition['enum'])) {
+        error("${refusal} one of ${definition['enum'].join(', ')}, not '${text}'.")
+    }
+    if (value instanceof List) {
+        return name in ['vcf', 'population', 'region'] ? value.collect { each -> each.toString() } : error("${refusal} one value, not a list.")
+    }
+    return text
+}
+
+def checkedParameters(given, leftOver) {
+    def known = definitions().keySet()
+    def unknown = given.keySet().findAll { name -> !(name in known) }.sort()
+    if (unknown) {
+        // Nextflow turns --window-size into windowSize.
+        def meant = unknown.first().replaceAll(/-|(?=[A-Z])/, '_').toLowerCase()
+        error(meant in known ? "Unknown parameter. Write --${meant}, with underscores." : "Unknown parameter --${unknown.first()}. --help lists them all.")
+    }
+    // Nextflow would drop these words, and all but the last of a repeated parameter, in silence.
+    def several = "For several values, write --vcf 'chr*.vcf.gz' in quotes, --population A,B or --region 'chr1 chr2'."
+    // It adds a 'true' of its own after -stub.
+    def stray = leftOver.find { word -> word != 'true' }
+    if (stray) {
+        error("'${stray}' belongs to no parameter. ${several}")
+    }
+    def repeated = ['vcf', 'population', 'region'].find { name -> (workflow.commandLine ?: '').findAll(" --${name}[ =]").size() > 1 }
+    if (repeated) {
+        error("--${repeated} is given more than once. ${several}")
+    }
+    def parameters = known.collectEntries { name -> [name, typed(name, given[name])] }
+    if (!parameters.outdir) {
+        error('Give --outdir, the folder for the results. --help lists the parameters.')
+    }
+    if (workflow.containerEngine in ['apptainer', 'singularity'] && parameters.container.startsWith('localhost/')) {
+        error('Give --container, the full path of the .sif file. docs/deployment.md shows how to build it.')
+    }
+    return parameters
+}
+
+def helpText() {
+    def sections = groups().collect { group ->
+        def lines = group['properties'].collect { name, definition ->
+            def choices = definition['enum'] ? " One of ${definition['enum'].join(', ')}." : ''
+            "  --${name.padRight(22)}${definition.description}${choices}${definition['default'] ? " Default: ${definition['default']}." : ''}"
+        }
+        "${group.title}\n${lines.join('\n')}"
+    }
+    return "${workflow.manifest.description}.\n\n  nextflow run . --vcf FILE --outdir DIR [-profile NAME,...] [-resume]\n\n${sections.join('\n\n')}"
+}

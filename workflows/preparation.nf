@@ -1,0 +1,63 @@
+// From data sets to populations, each with its genotypes and the scenario to simulate.
+
+include { EXTRACT } from '../modules/extract/main'
+include { FIT } from '../modules/fit/main'
+include { POPULATIONS } from '../modules/populations/main'
+include { TOY } from '../modules/toy/main'
+
+def populationMeta(meta, folder) {
+    return meta + [id: meta.set ? "${meta.set}/${folder}".toString() : folder, folder: folder]
+}
+
+def knowledge(settings) {
+    return settings.subMap('scenario', 'window_size', 'species', 'demography', 'deme', 'mutation_rate', 'recombination_rate')
+}
+
+workflow PREPARATION {
+    take:
+    sets // [meta, settings]
+
+    main:
+    TOY(sets.filter { _meta, settings -> settings.toy }.map { meta, _settings -> meta })
+    def with_data = sets
+        .join(TOY.out.data)
+        .map { meta, settings, vcf, samples -> [meta, settings + [vcf: [vcf], samples: settings.samples ?: samples]] }
+        .mix(sets.filter { _meta, settings -> settings.vcf })
+
+    POPULATIONS(with_data.map { meta, settings -> [meta, settings.vcf, settings.samples, settings.subMap('population')] })
+    def chosen = with_data
+        .join(POPULATIONS.out.populations)
+        .flatMap { meta, settings, listing ->
+            def rows = new groovy.json.JsonSlurper().parseText(listing.text)
+            rows.collect { row -> [populationMeta(meta, row.folder), settings + [population: row.name, folders: rows.collect { each -> each.folder }]] }
+        }
+
+    EXTRACT(
+        chosen.map { meta, settings ->
+            [meta, settings.vcf, settings.indexes, settings.samples, settings.mask, settings.exclude, settings.ancestral, settings.genetic_map, settings.subMap('population', 'region', 'min_depth', 'min_gq')]
+        }
+    )
+    def extracted = chosen.join(EXTRACT.out.genotypes)
+    FIT(
+        extracted.map { meta, settings, genotypes ->
+            [meta, genotypes, settings.scenario_file, settings.model, settings.demography_file, knowledge(settings) + settings.subMap('seed')]
+        }
+    )
+
+    // A fitted scenario holds what the user knows. Without data, SIMULATE is told instead.
+    def fitted = extracted
+        .join(FIT.out.scenario)
+        .map { meta, settings, genotypes, scenario, observation ->
+            [meta, settings + [genotypes: genotypes, scenario_file: scenario, observation: observation, demography_file: [], knowledge: [:]]]
+        }
+    def without_data = sets
+        .filter { _meta, settings -> !settings.vcf && !settings.toy }
+        .map { meta, settings -> [populationMeta(meta, 'all'), settings + [folders: ['all'], knowledge: knowledge(settings)]] }
+
+    populations = fitted.mix(without_data)
+    versions = TOY.out.versions.mix(POPULATIONS.out.versions, EXTRACT.out.versions, FIT.out.versions)
+
+    emit:
+    populations // [meta, settings]
+    versions
+}

@@ -1,0 +1,40 @@
+// Splitting one population's work into shards, and gathering their files.
+
+def shardsOf(meta, count) {
+    return (1..count).collect { shard -> meta + [shard: shard as int, shards: count as int] }
+}
+
+def whole(meta) {
+    return meta.findAll { name, _value -> !(name in ['shard', 'shards']) }
+}
+
+// A shard of under 20 MB of genotypes would spend much of its time starting.
+def genomeShards(meta, settings) {
+    return shardsOf(meta, settings.genome_shards ?: Math.min(settings.genotypes.size().intdiv(20000000) + 1, 50))
+}
+
+// The inputs of SIMULATE, for training or for the null.
+def simulationShards(meta, settings, isNull) {
+    def count = Math.ceil(settings.replicates / settings.replicates_per_shard) as int
+    def options = settings.knowledge + settings.subMap('replicates', 'seed') + ['null': isNull]
+    return shardsOf(meta, count).collect { shard ->
+        [shard, settings.scenario_file, settings.observation, settings.demography_file, options + shard.subMap('shard', 'shards')]
+    }
+}
+
+// Gives [meta, files] as soon as a population's last shard is done. They are put in the shards'
+// order, since the order in which they finish would change the next task's hash.
+def gathered(shards) {
+    return shards
+        .map { meta, path -> [groupKey(whole(meta), meta.shards), [meta.shard, path]] }
+        .groupTuple()
+        .map { key, pairs -> [key.getGroupTarget(), pairs.toSorted { pair -> pair[0] }.collect { pair -> pair[1] }] }
+}
+
+// [shard's meta, file] becomes [shard's meta, file, what `populations` holds for its population].
+def withPopulation(shards, populations) {
+    return shards
+        .map { meta, path -> [whole(meta), meta, path] }
+        .combine(populations, by: 0)
+        .map { _population, meta, path, value -> [meta, path, value] }
+}
