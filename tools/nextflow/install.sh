@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Install Nextflow from Maven as PREFIX/bin/nextflow. It needs Maven, and Java 17 or newer.
+#
+#     tools/nextflow/install.sh PREFIX [25.04.4|24.10.0]
+set -euo pipefail
+
+prefix=${1:?give the folder to install in}
+version=${2:-25.04.4}
+for program in java mvn; do
+    if ! command -v "$program" > /dev/null; then
+        echo "$program is not on PATH. Install Java 17 and Maven, or put nextflow on PATH." >&2
+        exit 2
+    fi
+done
+
+mkdir -p "$prefix/bin"
+prefix=$(cd "$prefix" && pwd)
+rm -rf "$prefix/share/nextflow/jars"
+mvn --batch-mode --quiet --file "$(dirname "$0")/pom.xml" dependency:copy-dependencies \
+    -Dnextflow.version="$version" -DincludeScope=runtime \
+    -DoutputDirectory="$prefix/share/nextflow/jars"
+install -m 755 "$(dirname "$0")/launcher.sh" "$prefix/bin/nextflow"
