@@ -12,11 +12,16 @@ import pytest
 
 PROJECT = Path(__file__).resolve().parents[1]
 SEARCH_PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+_CONFIG = """
+executor.queueSize = 2
+trace.fields = 'process,tag,status,attempt,memory,time'
+// The strict parser of 25.04 looks for a profile's name only in the last config file.
+profiles { test {} }
+"""
 
 
 @dataclass(frozen=True)
 class Run:
-    status: int
     output: str
     tasks: list[dict[str, str]]
 
@@ -35,15 +40,13 @@ def read_table(path):
 
 
 def nextflow(folder, *arguments, script=PROJECT, fails=False, **environment):
-    """Run in `folder`, one task at a time. Values stay text, as under the strict parser."""
+    """Run in `folder`. Values stay text, as under the strict parser."""
     program = shutil.which("nextflow", path=SEARCH_PATH)
     if program is None:
         pytest.fail("Nextflow is not on PATH. `make test` installs it.")
     trace, config = folder / "trace.tsv", folder / "test.config"
     trace.unlink(missing_ok=True)
-    config.write_text(
-        "executor.queueSize = 1\ntrace.fields = 'process,tag,status,attempt,memory,time'\n"
-    )
+    config.write_text(_CONFIG)
     command = [program, "run", script, "-c", config, "-ansi-log", "false", "-with-trace", trace]
     defaults = {"PATH": SEARCH_PATH, "NXF_DISABLE_PARAMS_TYPE_DETECTION": "true"}
     done = subprocess.run(
@@ -55,4 +58,4 @@ def nextflow(folder, *arguments, script=PROJECT, fails=False, **environment):
         text=True,
     )
     assert (done.returncode != 0) == fails, done.stdout
-    return Run(done.returncode, done.stdout, read_table(trace) if trace.exists() else [])
+    return Run(done.stdout, read_table(trace) if trace.exists() else [])

@@ -1,7 +1,5 @@
 """The pipeline's files agree with each other and with the command line."""
 
-import argparse
-import importlib
 import json
 import re
 import tomllib
@@ -9,6 +7,7 @@ import tomllib
 import jsonschema
 import pytest
 import yaml
+from command_options import options_of
 from nextflow_runs import PROJECT
 
 from sweepflow import __version__
@@ -23,16 +22,6 @@ PARAMETERS = {
     for name, definition in group["properties"].items()
 }
 MODULES = sorted(path.parent for path in PROJECT.glob("modules/*/main.nf"))
-
-
-def options_of(command):
-    parser = argparse.ArgumentParser(add_help=False)
-    importlib.import_module(f"sweepflow_scripts.{command}").add_options(parser)
-    return {
-        action.option_strings[0].removeprefix("--").replace("-", "_"): action
-        for action in parser._actions
-        if action.option_strings
-    }
 
 
 def test_schema_is_valid_and_has_the_configs_parameters_and_defaults():

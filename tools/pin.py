@@ -3,26 +3,29 @@
 After changing a dependency in pyproject.toml, install it with pip and run `python tools/pin.py`.
 """
 
+import tomllib
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+PROJECT = Path(__file__).parents[1]
 
-def needed(name: str, extras: set[str], found: dict[str, str]) -> dict[str, str]:
-    for requirement in map(Requirement, metadata.requires(name) or []):
-        marker, other = requirement.marker, canonicalize_name(requirement.name)
+
+def gather(requirements: list[str], extras: set[str], found: dict[str, str]) -> dict[str, str]:
+    for requirement in map(Requirement, requirements):
+        marker, name = requirement.marker, canonicalize_name(requirement.name)
         applies = not marker or any(marker.evaluate({"extra": each}) for each in {"", *extras})
-        if applies and (other not in found or requirement.extras):
-            found[other] = metadata.version(other)
-            needed(other, requirement.extras, found)
+        if applies and (name not in found or requirement.extras):
+            found[name] = metadata.version(name)
+            gather(metadata.requires(name) or [], requirement.extras, found)
     return found
 
 
 if __name__ == "__main__":
-    pins = [
-        f"{name}=={version}" for name, version in sorted(needed("sweepflow", {"test"}, {}).items())
-    ]
-    lines = ["# Written by tools/pin.py. These versions were tested together.", *pins]
-    (Path(__file__).parents[1] / "constraints.txt").write_text("\n".join(lines) + "\n")
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    found = gather(project["dependencies"] + project["optional-dependencies"]["test"], set(), {})
+    lines = ["# Written by tools/pin.py. These versions were tested together."]
+    lines += [f"{name}=={version}" for name, version in sorted(found.items())]
+    (PROJECT / "constraints.txt").write_text("\n".join(lines) + "\n")

@@ -5,14 +5,14 @@ import java.util.zip.ZipFile
 class Toy {
     static final int SWEEP = 1025000
 
-    /** The path of a file from make_inputs.sh, which runs once for all the tests. */
+    /** The path of a file from make_step_inputs.sh, which runs once for all the tests. */
     static String file(String name) {
         def folder = new File('.nf-test/inputs').absoluteFile
         // Each test file has its own copy of this class, but they share the system's properties.
         if (!System.getProperty('sweepflow.inputs')) {
             folder.deleteDir()
             folder.mkdirs()
-            execute([new File('tests/nf-test/make_inputs.sh').absolutePath], folder)
+            execute([new File('tests/make_step_inputs.sh').absolutePath], folder)
             System.setProperty('sweepflow.inputs', 'made')
         }
         return new File(folder, name).path

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Make each step's input in the current folder, so that a process's test runs only that process.
+# Make every step's input in the current folder, for the nf-tests and the Galaxy wrappers' tests.
 set -euo pipefail
 
 sweepflow toy --outdir .
 head -c 20000 toy.vcf.gz > truncated.vcf.gz
 printf 'chr1\t1020000\t1030000\tPLANTED\n' > genes.bed
+sed "s/north/it's \$(north)/" toy.samples.tsv > awkward.samples.tsv
 sweepflow extract --vcf toy.vcf.gz --samples toy.samples.tsv --population north --out genotypes
 sweepflow fit genotypes --window-size 50000 --out scenario.yaml
 sweepflow simulate --scenario scenario.yaml --replicates 150 --out training.simulations
