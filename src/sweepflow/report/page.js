@@ -2,6 +2,8 @@
 
 // Figures
 
+const readJson = (identifier) => JSON.parse(document.getElementById(identifier).textContent);
+const definitions = readJson("definitions");
 const drawings = new Map();
 const genomeViews = [];
 
@@ -9,9 +11,18 @@ function plotWidth(element, padding) {
   return element.clientWidth - padding.left - padding.right;
 }
 
+// A figure's top-level lists hold numbers, which stand for definitions that figures share.
+function specificationOf(element) {
+  const specification = readJson(`${element.id}-specification`);
+  for (const [key, part] of Object.entries(specification)) {
+    if (!Array.isArray(part)) continue;
+    specification[key] = part.map((number) => structuredClone(definitions[number]));
+  }
+  return specification;
+}
+
 async function embed(element) {
-  const source = document.getElementById(`${element.id}-specification`);
-  const specification = JSON.parse(source.textContent);
+  const specification = specificationOf(element);
   const genome = element.closest(".genome");
   // The width of a Vega-Lite figure takes in its axes; that of a track figure leaves them out.
   const padding = specification.padding ?? { left: 0, right: 0 };
@@ -105,7 +116,9 @@ function addZoom(genome, element, view, padding) {
   const contigs = view.data("all_contigs");
   const menu = genome.querySelector("select");
   menu.hidden = contigs.length < 2;
-  contigs.forEach((contig, index) => menu.add(new Option(contig.name, index)));
+  const choices = new DocumentFragment();
+  contigs.forEach((contig, index) => choices.append(new Option(contig.name, index)));
+  menu.append(choices);
   menu.addEventListener("change", () => {
     const contig = contigs[menu.value];
     if (contig) show(view, contig.x, contig.x2 - contig.x);

@@ -67,6 +67,29 @@ def _script_data(value: object) -> str:
     return text.replace("<", "\\u003c")
 
 
+class _Definitions:
+    """Figures share most of their marks, scales and signals, so the page holds each only once."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def _number(self, definition: object) -> int:
+        return self._numbers.setdefault(_script_data(definition), len(self._numbers))
+
+    def figure(self, specification: Specification) -> str:
+        """Its JSON, with numbers in place of the items of its top-level lists."""
+        return _script_data(
+            {
+                key: [self._number(item) for item in part] if isinstance(part, list) else part
+                for key, part in specification.items()
+            }
+        )
+
+    def numbered(self) -> str:
+        """The JSON list in which those numbers are looked up."""
+        return f"[{','.join(self._numbers)}]"
+
+
 def _source_hash(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
@@ -83,11 +106,8 @@ def render_page(
         loader=jinja2.PackageLoader("sweepflow.report", "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     environment.filters |= {
-        "script_data": _script_data,
         "grouped": "{:,.0f}".format,
         "words": style.words,
         "number": prose.number,
@@ -98,6 +118,7 @@ def render_page(
     }
     environment.globals |= {
         "prose": prose,
+        "definitions": _Definitions(),
         "genes": genes,
         "several": len(sections) > 1,
         "joining_windows": JOINING_WINDOWS,

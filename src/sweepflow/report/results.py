@@ -210,7 +210,14 @@ def _read_population(folder: Path) -> Population:
                 f"{_REMEDY}"
             )
     shown = regions or _candidates(folder / "candidates.tsv", called=False)[:_BEST_CANDIDATES]
-    return Population(printable(summary.population), summary, windows, shown)
+    population = Population(printable(summary.population), summary, windows, shown)
+    for each in shown:
+        if len(population.rows_in(each.chrom, each.start, each.end)) == 0:
+            raise InputError(
+                f"{folder}: its candidate at {each.chrom}:{each.start + 1:,} is not in "
+                f"windows.tsv. {_REMEDY}"
+            )
+    return population
 
 
 def _respelled(population: Population, known: Sequence[str]) -> Population:

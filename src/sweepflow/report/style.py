@@ -13,7 +13,7 @@ CLASS_COLOURS = {
     "neutral": "#e0e0e0",
 }
 INK, MUTED, RULE = "#1f2328", "#59636e", "#d1d9e0"
-SIMULATED, UNSCANNED = "#9aa5b1", "#f3e3a1"
+SIMULATED, UNSCANNED = "#9aa5b1", "#faeebb"
 NEUTRAL_RANGE, NEUTRAL_MEDIAN = "#e3efe9", "#b4cfc2"
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 

@@ -40,8 +40,8 @@ def signals(data: TrackData) -> list[Specification]:
         # Doubling steps keep the bars still while the view is dragged.
         "bar_size": "row_size * pow(2, max(0, ceil(log(1.5 * per_pixel / row_size) / LN2)))",
         "merged": "bar_size > row_size",
-        "decade": "pow(10, floor(log(55 * per_pixel) / LN10))",
-        "excess": "55 * per_pixel / decade",
+        "decade": "pow(10, floor(log(45 * per_pixel) / LN10))",
+        "excess": "45 * per_pixel / decade",
         "tick_step": "decade * (excess > 5 ? 10 : excess > 2 ? 5 : 2)",
     }
     return [{"name": name, "value": value} for name, value in values.items()] + [
@@ -77,6 +77,30 @@ def _bars(data: TrackData) -> Specification:
     }
 
 
+def _markers() -> Specification:
+    """The visible candidates. One is `outranked` if a better one leaves no room for its number."""
+    crowded = [
+        f"isValid(datum.{side}_at) && abs(datum.at - datum.{side}_at) < 16 * per_pixel "
+        f"&& datum.{side}_rank < datum.rank"
+        for side in ("last", "next")
+    ]
+    return {
+        "name": "markers",
+        "source": "candidates",
+        "transform": [
+            _formula("at", "datum.x + datum.peak - datum.start"),
+            {
+                "type": "window",
+                "sort": {"field": "at"},
+                "ops": ["lag", "lag", "lead", "lead"],
+                "fields": ["at", "rank", "at", "rank"],
+                "as": ["last_at", "last_rank", "next_at", "next_rank"],
+            },
+            _formula("outranked", " || ".join(crowded)),
+        ],
+    }
+
+
 def datasets(data: TrackData) -> list[Specification]:
     columns = data.windows.partition("\n")[0].split(",")
     numbers = {"type": "csv", "parse": dict.fromkeys(columns, "number")}
@@ -98,14 +122,20 @@ def datasets(data: TrackData) -> list[Specification]:
             "name": "ticks",
             "source": "contigs",
             "transform": [
-                {"type": "filter", "expr": "datum.pixels > 90"},
+                {"type": "filter", "expr": "datum.pixels > 150"},
                 _formula("ticks", f"sequence({first_tick}, datum.right - datum.offset, tick_step)"),
                 {"type": "flatten", "fields": ["ticks"], "as": ["position"]},
             ],
         },
         *_placed("windows", data.windows, format=numbers),
         *_placed("unscanned", data.unscanned),
+        {
+            "name": "wide_unscanned",
+            "source": "unscanned",
+            "transform": [{"type": "filter", "expr": "datum.x2 - datum.x > per_pixel"}],
+        },
         *_placed("candidates", data.candidates),
+        _markers(),
         _bars(data),
         {"name": "genes", "values": data.genes or []},
     ]

@@ -8,7 +8,7 @@ from sweepflow.report.style import Specification, words
 from sweepflow.report.track_data import TrackData
 
 # Heights in pixels: of the row of candidates' markers, and of a lane of genes.
-MARKERS, LANE = 22, 19
+MARKERS, LANE = 22, 22
 LEFT = "=scale('x', max(datum.x, shown[0]))"
 RIGHT = "=scale('x', min(datum.x2, shown[1]))"
 # Bars meet at whole pixels, or pale seams would show between them.
@@ -60,9 +60,9 @@ def position_axis(top: int) -> list[Specification]:
             "contigs",
             x="=scale('x', (datum.left + datum.right) / 2)",
             y=f"={top} + (length(data('ticks')) ? 30 : 15)",
-            text="=datum.pixels > 130 + 7 * length(datum.name) "
+            text="=datum.pixels > 150 + 7 * length(datum.name) "
             "? 'Position on ' + (length(datum.name) < 3 ? 'contig ' : '') + datum.name + ' (Mb)' "
-            ": datum.pixels > 90 ? datum.name + ' (Mb)' "
+            ": datum.pixels > 150 ? datum.name + ' (Mb)' "
             ": datum.pixels > 6 * length(datum.name) ? datum.name "
             ": datum.pixels > 6 * length(replace(datum.name, /^chr/, '')) "
             "? replace(datum.name, /^chr/, '') : ''",
@@ -104,7 +104,7 @@ def gene_marks(top: int) -> list[Specification]:
             "text",
             "genes",
             x=f"={lane} < 0 ? 0 : scale('x', narrow ? datum.narrow_middle : datum.wide_middle)",
-            y=f"={y} + 13",
+            y=f"={y} + 12.5",
             text=f"={lane} < 0 ? '' : datum.label",
             align="center",
             fontSize=10,
@@ -116,12 +116,12 @@ def gene_marks(top: int) -> list[Specification]:
 def markers() -> list[Specification]:
     """Regions have a filled marker. Candidates that are not calls have an open one."""
     colour = "scale('colour', datum.kind)"
-    peak = "=scale('x', clamp(datum.x + datum.peak - datum.start, shown[0], shown[1]))"
+    peak = "=scale('x', clamp(datum.at, shown[0], shown[1]))"
     title = "(datum.called ? 'Region ' : 'Not a call: candidate ') + datum.rank"
     return [
         mark(
             "symbol",
-            "candidates",
+            "markers",
             x=peak,
             y=MARKERS - 4,
             shape="triangle-down",
@@ -134,10 +134,11 @@ def markers() -> list[Specification]:
         ),
         mark(
             "text",
-            "candidates",
+            "markers",
             x=peak,
             y=MARKERS - 11,
-            text="=length(data('candidates')) <= 25 || datum.rank <= 5 ? datum.rank : ''",
+            text="=datum.outranked || length(data('markers')) > 25 && datum.rank > 5 "
+            "? '' : datum.rank",
             align="center",
         ),
     ]
@@ -151,6 +152,6 @@ def hover(data: TrackData, bottom: int) -> list[Specification]:
     reason = {"title": place("datum"), "not scanned": "datum.reason"}
     area = {"y": MARKERS + 2, "y2": bottom, "fill": "transparent"} | BAR
     return [
-        mark("rect", "unscanned", **area, tooltip=tooltip(reason)),
         mark("rect", "bars", **area, tooltip=tooltip(lines)),
+        mark("rect", "wide_unscanned", **area, tooltip=tooltip(reason)),
     ]

@@ -3,6 +3,8 @@
 One definition serves the whole genome and each region, on the page and as SVG and PDF.
 """
 
+import math
+
 from sweepflow.frames import CLASSES
 from sweepflow.report import style
 from sweepflow.report.style import Specification, words
@@ -22,7 +24,7 @@ from sweepflow.report.track_marks import (
     position_axis,
 )
 
-_WIDTH, _TITLE, _LEGEND_ROW = 760, 22, 16
+_WIDTH, _TITLE, _LEGEND_ROW = 760, 25, 16
 _PADDING = {"left": 40, "right": 12, "top": 4, "bottom": 4}
 
 
@@ -35,14 +37,12 @@ class _Stack:
         self.axes: list[Specification] = []
         self.backgrounds: list[Specification] = []
         self.marks: list[Specification] = []
-        self.spans: list[dict[str, int]] = []
 
     def add(self, title: str, height: int) -> dict[str, int]:
         top = self.bottom + _TITLE
         self.bottom = top + height
-        self.marks.append(mark("text", x=0, y=top - 6, text=title, fontWeight="bold"))
-        self.spans.append({"y": top, "y2": self.bottom})
-        return self.spans[-1]
+        self.marks.append(mark("text", x=0, y=top - 8, text=title, fontWeight="bold"))
+        return {"y": top, "y2": self.bottom}
 
     def add_scaled(self, name: str, title: str, height: int, domain: object, zero: bool) -> None:
         span = self.add(title, height)
@@ -71,7 +71,7 @@ def _add_evidence(stack: _Stack) -> None:
 
 
 def _add_statistic(stack: _Stack, name: str, neutral: list[float], height: int) -> None:
-    domain = {"fields": [{"data": "bars", "field": name}, neutral]}
+    domain = {"fields": [{"data": "bars", "field": name}, neutral or [0, 0]]}
     stack.add_scaled(name, style.TRACKS[name][0], height, domain, zero=name != "tajD")
     if neutral:
         low, median, high = (f"=scale('{name}', {value})" for value in neutral)
@@ -131,15 +131,13 @@ def track_figure(data: TrackData, *, whole_genome: bool) -> Specification:
     if data.masked:
         _add_mask(stack)
 
-    for span in stack.spans:
-        stack.backgrounds.append(
-            mark("rect", "unscanned", x=LEFT, x2=RIGHT, **span, fill=style.UNSCANNED)
-        )
+    tracks = {"y": MARKERS + _TITLE, "y2": stack.bottom}
+    unscanned = mark("rect", "unscanned", x=LEFT, x2=RIGHT, **tracks, fill=style.UNSCANNED)
     reasons = mark(
         "text",
-        "unscanned",
+        "wide_unscanned",
         x=f"=({LEFT[1:]} + {RIGHT[1:]}) / 2",
-        y=stack.spans[0]["y"] + 14,
+        y=MARKERS + _TITLE + 14,
         text=f"={RIGHT[1:]} - {LEFT[1:]} > 6 * length(datum.reason) ? datum.reason : ''",
         align="center",
     )
@@ -147,8 +145,7 @@ def track_figure(data: TrackData, *, whole_genome: bool) -> Specification:
         "rule",
         "contigs",
         x="=scale('x', datum.left)",
-        y=MARKERS + _TITLE,
-        y2=stack.bottom + 4,
+        **tracks,
         stroke=style.RULE,
         opacity="=datum.x > shown[0] ? 1 : 0",
     )
@@ -161,7 +158,7 @@ def track_figure(data: TrackData, *, whole_genome: bool) -> Specification:
         fill="=scale('colour', datum.kind)",
         opacity="=datum.called && length(data('candidates')) <= 25 ? 0.09 : 0",
     )
-    marks = [*stack.backgrounds, tints, borders, *stack.marks, reasons]
+    marks = [*stack.backgrounds, unscanned, tints, borders, *stack.marks, reasons]
     marks += position_axis(stack.bottom + 4)
     marks += hover(data, stack.bottom) + markers()
 
@@ -176,7 +173,12 @@ def track_figure(data: TrackData, *, whole_genome: bool) -> Specification:
     key = {words(name): colour for name, colour in style.CLASS_COLOURS.items()}
     key |= {"neutral 95% range": style.NEUTRAL_RANGE} if any(data.neutral.values()) else {}
     key |= {"not scanned": style.UNSCANNED} if data.unscanned else {}
-    height = f"{legend_top} + {_LEGEND_ROW} * (narrow ? 3 : 1)"
+    height = f"{legend_top} + {_LEGEND_ROW} * (narrow ? {math.ceil(len(key) / 3)} : 1)"
+    # The figure must say so itself, since it may be passed on without the page.
+    if not all(candidate["called"] for candidate in data.candidates):
+        height += f" + {_LEGEND_ROW}"
+        note = "Open triangles are the best candidates, not calls."
+        marks.append(mark("text", x=0, y="=height - 3", text=note))
     return {
         "$schema": "https://vega.github.io/schema/vega/v6.json",
         "width": _WIDTH,
