@@ -1,0 +1,46 @@
+"""The report of a real, tiny run."""
+
+import pytest
+
+from sweepflow.errors import InputError
+from sweepflow.formats.vcf_file import VcfFile
+from sweepflow.steps import run as run_step
+from sweepflow.steps.toy import toy
+
+pytestmark = pytest.mark.xdist_group("report_run")
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("controlled_access")
+    toy(outdir=folder)
+    return {"vcf": [folder / "toy.vcf.gz"], "samples": folder / "toy.samples.tsv"}
+
+
+def test_a_run_reports_genes_and_its_command_but_no_sample_or_folder(inputs, tmp_path):
+    genes = tmp_path / "genes.bed"
+    genes.write_text("1\t0\t3000000\tEVERYWHERE\n2\t0\t3000000\tEVERYWHERE\n")
+    options = {"population": ["north"], "architecture": "extra-trees", "replicates": 40}
+    run_step.run(**inputs, **options, genes=genes, outdir=tmp_path / "out")
+
+    report = (tmp_path / "out" / "report.html").read_text()
+    assert '<td class="genes">EVERYWHERE</td>' in report
+    assert "sweepflow run --vcf toy.vcf.gz --outdir out --samples toy.samples.tsv" in report
+    figures = tmp_path / "out" / "figures"
+    assert (figures / "north.confusion.pdf").exists()
+    shared = report + "".join(
+        path.read_text() for path in figures.iterdir() if path.suffix != ".pdf"
+    )
+    for private in (*VcfFile(inputs["vcf"][0]).samples, "controlled_access", tmp_path.name):
+        assert private not in shared
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("2L\t0\t9\tA\n", "shares no contig"), ("LCT\n", "line 1")]
+)
+def test_bad_genes_stop_a_run_before_any_simulation(inputs, tmp_path, monkeypatch, text, message):
+    monkeypatch.setattr(run_step, "fit", lambda **_: pytest.fail("`fit` simulates"))
+    (tmp_path / "genes.bed").write_text(text)
+    with pytest.raises(InputError, match=message):
+        run_step.run(**inputs, genes=tmp_path / "genes.bed", outdir=tmp_path / "out")
+    assert not (tmp_path / "out").exists()
