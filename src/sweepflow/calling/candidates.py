@@ -13,6 +13,9 @@ _NEAREST_PEAKS = 3
 _MEMBER_SHARE = 0.5
 # The share of a peak's height that comes from each of its two neighbours.
 _NEIGHBOUR_WEIGHT = 0.25
+# A shoulder ends where this many windows in a row have, on average, a neutral window's evidence.
+_VALLEY_WINDOWS = 4
+_PLAUSIBLE_Q_VALUE = 0.5
 
 
 @dataclass(frozen=True)
@@ -77,22 +80,37 @@ def benjamini_hochberg(values: np.ndarray, tests: int) -> np.ndarray:
     return q_values
 
 
+def _falls_to_neutral(evidence: np.ndarray, null: Null) -> bool:
+    """Whether the windows between two peaks hold a run that looks neutral."""
+    known = evidence[~np.isnan(evidence)]
+    if len(known) < _VALLEY_WINDOWS:
+        return False
+    means = np.convolve(known, np.ones(_VALLEY_WINDOWS) / _VALLEY_WINDOWS, mode="valid")
+    return bool(means.min() <= null.ordinary_evidence)
+
+
 def significance(
     scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each peak's p-value and q-value. `evidence` is every window's, against neutrality.
 
-    A peak must be unlike neutral windows. Within reach of a higher peak that may be real, it must
-    also be unlike a sweep's shoulder at that distance, and its p-value is the larger of the two.
-    Every window counts as a test, since any could have been a peak.
+    A peak must be unlike neutral windows. If it stands on the shoulder of a stronger peak that may
+    be real, it must also be unlike simulated shoulders at that distance, and its p-value is the
+    larger of the two. Every window counts as a test, since any could have been a peak.
     """
-    tests = int(scores.usable.sum())
-    values = p_values(null.evidence, evidence[peaks.rows])
-    numbers = window_numbers(scores)[peaks.rows]
-    odds = against_all(scores.arrays["log_probabilities"])[peaks.rows]
-    plausible = np.flatnonzero(benjamini_hochberg(values, tests) < 0.5)
+    tests, rows = int(scores.usable.sum()), peaks.rows
+    values = p_values(null.evidence, evidence[rows])
+    numbers, odds = window_numbers(scores), against_all(scores.arrays["log_probabilities"])
+    plausible = np.flatnonzero(benjamini_hochberg(values, tests) < _PLAUSIBLE_Q_VALUE)
+    strengths = (evidence + odds)[rows[plausible]]
+    plausible = plausible[np.argsort(-strengths, kind="stable")]
     for place, index in enumerate(plausible):
-        distance = abs(numbers[plausible[:place]] - numbers[index]).min(initial=2**40)
-        if distance <= null.reach:
-            values[index] = max(values[index], null.shoulder_p_value(odds[index], distance))
+        row, stronger = rows[index], rows[plausible[:place]]
+        distances = abs(numbers[stronger] - numbers[row])
+        for other in np.argsort(distances, kind="stable")[: np.sum(distances <= null.reach)]:
+            first, last = sorted((row, stronger[other]))
+            if not _falls_to_neutral(evidence[first + 1 : last], null):
+                shoulder = null.shoulder_p_value(odds[row], distances[other])
+                values[index] = max(values[index], shoulder)
+                break
     return values, benjamini_hochberg(values, tests)

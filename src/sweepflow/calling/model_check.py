@@ -17,7 +17,7 @@ from sweepflow.statistics.names import DISTANCE_LIMITS, FREQUENCY_CLASSES, STATI
 AMPLE_BACKGROUND = 150
 # The background leaves out windows this near a likely sweep, but never more than two thirds.
 _SHOULDER_WINDOWS, _LIKELY_Q_VALUE, _LEAST_BACKGROUND = 15, 0.1, 1 / 3
-_ROUNDS = 3
+_ROUNDS = 2
 _WINDOWS_PER_INDEPENDENT = 3
 # In SDs of the simulations, beyond sampling error: the most that a summary's median may be off
 # in a fit, and before calls are withheld, without and with ample background to recalibrate on.
@@ -124,34 +124,57 @@ def _background(scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null
     return scores.usable & (distances >= min(_SHOULDER_WINDOWS + 1, farthest))
 
 
+@dataclass(frozen=True)
+class _Agreement:
+    """tolerance: two standard errors of the background's medians, in SDs."""
+
+    comparisons: list[dict[str, Any]]
+    tolerance: float
+    auc: float | None
+
+    @classmethod
+    def of(cls, background: Features, neutral: Features) -> "_Agreement":
+        observed, simulated = _summaries(background), _summaries(neutral)
+        comparisons = [
+            {"group": key[0], "name": key[1]} | found
+            for key in observed
+            if (found := _compare(observed[key], simulated[key]))
+        ]
+        tables = (np.column_stack(list(each.values())) for each in (observed, simulated))
+        tolerance = 2.5 / np.sqrt(max(len(background) / _WINDOWS_PER_INDEPENDENT, 1))
+        return cls(comparisons, tolerance, _separability(*tables))
+
+    @property
+    def worst(self) -> dict[str, Any]:
+        return max(self.comparisons, key=lambda comparison: abs(comparison["shift"]))
+
+    @property
+    def excess(self) -> float:
+        return abs(self.worst["shift"]) - self.tolerance
+
+    @property
+    def fits(self) -> bool:
+        return self.excess <= _FITTING_SHIFT and (self.auc is None or self.auc <= _FITTING_AUC)
+
+
 def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
     raw = against_neutral(scores.arrays["log_probabilities"])
-    evidence = raw
-    # Peaks that recalibration leaves unconvincing rejoin the background in the next round.
-    for _ in range(_ROUNDS):
-        background = _background(scores, peaks, evidence, null)
-        ample = bool(background.sum() >= AMPLE_BACKGROUND)
-        evidence = _recalibrate(raw, background, null) if ample else raw
+    background = _background(scores, peaks, raw, null)
+    agreement = _Agreement.of(scores.take(background), null.neutral)
+    ample = bool(background.sum() >= AMPLE_BACKGROUND)
+    evidence = _recalibrate(raw, background, null) if ample else raw
+    # Under a null that does not fit, some of the peaks that were set aside belong to the
+    # background, so those that recalibration leaves unconvincing rejoin it.
+    for _ in range(_ROUNDS if ample and not agreement.fits else 0):
+        evidence = _recalibrate(raw, background | _background(scores, peaks, evidence, null), null)
 
-    observed, simulated = _summaries(scores.take(background)), _summaries(null.neutral)
-    comparisons: list[dict[str, Any]] = [
-        {"group": key[0], "name": key[1]} | found
-        for key in observed
-        if (found := _compare(observed[key], simulated[key]))
-    ]
-    worst = max(comparisons, key=lambda comparison: abs(comparison["shift"]))
-    # Two standard errors of a median.
-    tolerance = 2.5 / np.sqrt(max(background.sum() / _WINDOWS_PER_INDEPENDENT, 1))
-    excess = abs(worst["shift"]) - tolerance
-    auc = _separability(*(np.column_stack(list(each.values())) for each in (observed, simulated)))
-    fits = excess <= _FITTING_SHIFT and (auc is None or auc <= _FITTING_AUC)
-
+    worst = agreement.worst
     grounds = (
         f"The summary that differs most between {background.sum():,} background windows and the "
         f"neutral simulations is {worst['name']} ({worst['group'].replace('_', ' ')}), by "
         f"{worst['shift']:+.1f} SD."
     )
-    if excess > _WITHHELD_SHIFT[ample]:
+    if agreement.excess > _WITHHELD_SHIFT[ample]:
         verdict, evidence = "withheld", _recalibrate(raw, background, null)
         meaning = (
             "The simulations do not look like these data, so no error rate is claimed and no "
@@ -162,10 +185,10 @@ def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
         verdict = "weak"
         meaning = (
             f"With under {AMPLE_BACKGROUND} background windows the check is weak: a summary could "
-            f"be off by {tolerance:.1f} SD unnoticed. The error rate rests on the simulated null "
+            f"be off by {agreement.tolerance:.1f} SD unnoticed. The error rate rests on the simulated null "
             "alone, which spans the fit's uncertainty."
         )
-    elif fits:
+    elif agreement.fits:
         verdict, meaning = "fits", "The simulations look like the genome's background."
     else:
         verdict = "recalibrated"
@@ -173,14 +196,13 @@ def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
             "The simulations differ from the genome's background, so the evidence was "
             "recalibrated against that background."
         )
-    null_upper = np.quantile(null.evidence, 0.95)
     summary = {
         "verdict": verdict,
         "explanation": f"{meaning} {grounds}",
         "background_windows": int(background.sum()),
-        "share_above_null_95": float(np.mean(raw[background] > null_upper)),
-        "classifier_auc": auc,
+        "share_above_null_95": float(np.mean(raw[background] > null.ordinary_evidence)),
+        "classifier_auc": agreement.auc,
         "quantiles": list(_SHOWN_QUANTILES),
-        "comparisons": comparisons,
+        "comparisons": agreement.comparisons,
     }
     return Check(evidence, summary)

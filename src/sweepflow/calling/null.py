@@ -1,6 +1,7 @@
 """The evidence for a sweep in a window, and how rare such evidence is where there is none."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -68,9 +69,14 @@ class Null:
         neutral = scores.take(scores.columns["label"] == "neutral")
         return cls(neutral, distances[order], shoulders[order])
 
-    @property
+    @cached_property
     def evidence(self) -> np.ndarray:
         return against_neutral(self.neutral.arrays["log_probabilities"])
+
+    @cached_property
+    def ordinary_evidence(self) -> float:
+        """What 19 neutral windows in 20 stay below."""
+        return float(np.quantile(self.evidence, 0.95))
 
     @property
     def reach(self) -> float:
