@@ -91,6 +91,16 @@ def test_each_sweep_is_one_region_and_its_shoulders_are_none(tmp_path):
     assert float(windows[100]["q_value"]) < 0.05 < float(windows[250]["q_value"])
 
 
+def test_sweeps_with_neutral_windows_between_them_are_not_each_others_shoulders(tmp_path):
+    def edit(observed):
+        # Far from neutral, but no better located than the bumps in a shoulder.
+        observed.arrays["log_probabilities"][528] = log_softmax([15, 12, 14, 11, 0])
+        observed.arrays["log_probabilities"][520:526] = log_softmax([-6, -9, -2, -5, 0])
+        observed.arrays["log_probabilities"][490] = log_softmax([15, 12, 14, 11, 0])
+
+    assert called(tmp_path, [500], edit=edit)[0] == [500, 528]
+
+
 def test_neutral_genomes_seldom_have_a_region(tmp_path):
     assert sum(len(called(tmp_path, windows=100, seed=seed)[0]) for seed in range(12)) <= 1
 

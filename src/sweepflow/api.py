@@ -1,0 +1,33 @@
+"""The Python interface: simulating, and the statistics. docs/python.md has examples."""
+
+from sweepflow.coalescent.history import SizeHistory
+from sweepflow.coalescent.locus import simulate_locus
+from sweepflow.coalescent.rates import RateMap
+from sweepflow.coalescent.replicates import Simulator
+from sweepflow.coalescent.trajectory import Sweep
+from sweepflow.errors import InputError
+from sweepflow.formats.ms import read_ms
+from sweepflow.formats.vcf_writer import write_vcf
+from sweepflow.genotypes import Genotypes
+from sweepflow.scenario.demography import read_demography
+from sweepflow.scenario.files import load_scenario
+from sweepflow.statistics.names import STATISTICS
+from sweepflow.statistics.normalise import normalise_frames
+from sweepflow.statistics.windows import window_statistics
+
+__all__ = [
+    "STATISTICS",
+    "Genotypes",
+    "InputError",
+    "RateMap",
+    "Simulator",
+    "SizeHistory",
+    "Sweep",
+    "load_scenario",
+    "normalise_frames",
+    "read_demography",
+    "read_ms",
+    "simulate_locus",
+    "window_statistics",
+    "write_vcf",
+]
