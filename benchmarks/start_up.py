@@ -11,11 +11,13 @@ import sweepflow_scripts
 import sweepflow
 from benchmarks.measuring import SWEEPFLOW, run_command, show, show_against
 
-# Permissions do not bind root, whose tasks therefore run as this unprivileged user.
-_NOBODY = 65534
+# Permissions do not bind root, so its tasks give up the capability to override them.
+_BOUND = ("setpriv", "--bounding-set=-dac_override") if os.geteuid() == 0 else ()
 _REPEATS = 3
+# Each worker process would add a start-up of its own to the CPU time.
+_FEW_REPLICATES = ["--scenario", "paper-constant", "--replicates", 1, "--threads", 1]
 _STEPS = {
-    "simulate": ["--scenario", "paper-constant", "--replicates", 1, "--out", "simulations"],
+    "simulate": [*_FEW_REPLICATES, "--out", "simulations"],
     "featurize": ["simulations", "--out", "features"],
 }
 
@@ -34,23 +36,21 @@ def _install(folder: Path) -> Path:
 def _make_read_only(folder: Path) -> None:
     for path in (folder, *folder.rglob("*")):
         path.chmod(0o555 if path.is_dir() else 0o444)
+    run_command([*_BOUND, "test", "-w", folder], status=1)
 
 
-def _open_folder(parent: Path) -> Path:
-    folder = Path(tempfile.mkdtemp(dir=parent))
-    folder.chmod(0o777)
-    return folder
+def _new_folder(parent: Path) -> Path:
+    return Path(tempfile.mkdtemp(dir=parent))
 
 
-def _task(installation: Path, home: Path, *, as_owner: bool = False) -> dict[str, float]:
+def _task(installation: Path, home: Path) -> dict[str, float]:
     """The CPU seconds of each step on five replicates, in a new working folder."""
-    folder = _open_folder(installation.parent)
+    folder = _new_folder(installation.parent)
     environment = {"PYTHONPATH": str(installation), "HOME": str(home)}
     environment |= {"XDG_CACHE_HOME": str(home / ".cache"), "NUMBA_CACHE_DIR": ""}
-    user = _NOBODY if os.geteuid() == 0 and not as_owner else None
     return {
         step: run_command(
-            [*SWEEPFLOW, step, *options], environment=environment, cwd=folder, user=user
+            [*_BOUND, *SWEEPFLOW, step, *options], environment=environment, cwd=folder
         ).cpu
         for step, options in _STEPS.items()
     }
@@ -66,20 +66,19 @@ def start_up() -> None:
     """CPU time of a step on five replicates, from a read-only installation."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        scratch.chmod(0o755)
 
         used = _install(scratch / "used")
-        first = _task(used, _open_folder(scratch), as_owner=True)
+        first = _task(used, _new_folder(scratch))
         if not any(used.rglob("*.nbi")):
             raise RuntimeError("the steps did not run from the copy of the package")
         show("compiling both steps, once", f"{sum(first.values()):.1f} s")
         _make_read_only(used)
-        tasks = [_task(used, _open_folder(scratch)) for _ in range(_REPEATS)]
-        _show_tasks("run once by its owner, new home folder", tasks)
+        tasks = [_task(used, _new_folder(scratch)) for _ in range(_REPEATS)]
+        _show_tasks("run once while writable, new home folder", tasks)
 
         unused = _install(scratch / "unused")
         _make_read_only(unused)
-        home = _open_folder(scratch)
+        home = _new_folder(scratch)
         _task(unused, home)
         tasks = [_task(unused, home) for _ in range(_REPEATS)]
-        _show_tasks("never run by its owner, the user's later tasks", tasks)
+        _show_tasks("never run while writable, later tasks", tasks)
