@@ -95,6 +95,17 @@ def test_the_barest_results_still_give_a_report_and_figures(tmp_path):
     assert "NaN" not in image
 
 
+def test_windows_without_statistics_are_drawn_with_their_classes(tmp_path):
+    windows = write_results(tmp_path / "all", verdict="unchecked", estimates=None) / "windows.tsv"
+    kept = list(read_rows(windows)[0]).index("pi")
+    rows = [line.split("\t") for line in windows.read_text().splitlines()]
+    windows.write_text("".join("\t".join([*row[:kept], row[-2]]) + "\n" for row in rows))
+    plot(results=[windows.parent], out=tmp_path / REPORT, figures=tmp_path / FIGURES)
+    image = (tmp_path / FIGURES / "all.candidate_1.svg").read_text()
+    assert "Class probabilities" in image
+    assert not re.search("Tajima|NaN", image)
+
+
 def test_no_absolute_path_is_shown(tmp_path):
     options = {"vcf": [Path("/data/my study/a.vcf")], "demography": "/data/my study/d.yaml:A"}
     options |= {"population": ["a b"], "mask": None, "overwrite": True, "check": False, "min_gq": 0}
