@@ -1,14 +1,12 @@
 """How long a step takes to start in a fresh task, from an installation that it cannot write to."""
 
+import importlib
 import os
 import shutil
 import statistics
 import tempfile
 from pathlib import Path
 
-import sweepflow_scripts
-
-import sweepflow
 from benchmarks.measuring import SWEEPFLOW, run_command, show, show_against
 
 # Permissions do not bind root, so its tasks give up the capability to override them.
@@ -16,7 +14,7 @@ _BOUND = ("setpriv", "--bounding-set=-dac_override") if os.geteuid() == 0 else (
 _REPEATS = 3
 # Each worker process would add a start-up of its own to the CPU time.
 _FEW_REPLICATES = ["--scenario", "paper-constant", "--replicates", 1, "--threads", 1]
-_STEPS = {
+_STEPS: dict[str, list[object]] = {
     "simulate": [*_FEW_REPLICATES, "--out", "simulations"],
     "featurize": ["simulations", "--out", "features"],
 }
@@ -24,10 +22,10 @@ _STEPS = {
 
 def _install(folder: Path) -> Path:
     """A copy of the package without compiled code."""
-    for package in (sweepflow, sweepflow_scripts):
+    for package in ("sweepflow", "sweepflow_scripts"):
         shutil.copytree(
-            package.__path__[0],
-            folder / package.__name__,
+            importlib.import_module(package).__path__[0],
+            folder / package,
             ignore=shutil.ignore_patterns("__pycache__"),
         )
     return folder
