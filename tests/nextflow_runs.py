@@ -12,12 +12,6 @@ import pytest
 
 PROJECT = Path(__file__).resolve().parents[1]
 SEARCH_PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-_CONFIG = """
-executor.queueSize = 2
-trace.fields = 'process,tag,status,attempt,memory,time'
-// The strict parser of 25.04 looks for a profile's name only in the last config file.
-profiles { test {} }
-"""
 
 
 @dataclass(frozen=True)
@@ -27,10 +21,9 @@ class Run:
 
     def executed(self, tag=None):
         """The processes of the tasks that were not taken from the cache."""
+        names = [task["name"] for task in self.tasks if task["status"] != "CACHED"]
         return {
-            task["process"].rpartition(":")[2]
-            for task in self.tasks
-            if task["status"] != "CACHED" and tag in (None, task["tag"])
+            name.split()[0].rpartition(":")[2] for name in names if not tag or f"({tag})" in name
         }
 
 
@@ -44,10 +37,9 @@ def nextflow(folder, *arguments, script=PROJECT, fails=False, **environment):
     program = shutil.which("nextflow", path=SEARCH_PATH)
     if program is None:
         pytest.fail("Nextflow is not on PATH. `make test` installs it.")
-    trace, config = folder / "trace.tsv", folder / "test.config"
+    trace = folder / "trace.tsv"
     trace.unlink(missing_ok=True)
-    config.write_text(_CONFIG)
-    command = [program, "run", script, "-c", config, "-ansi-log", "false", "-with-trace", trace]
+    command = [program, "run", script, "-qs", "2", "-ansi-log", "false", "-with-trace", trace]
     defaults = {"PATH": SEARCH_PATH, "NXF_DISABLE_PARAMS_TYPE_DETECTION": "true"}
     done = subprocess.run(
         [*command, *map(str, arguments)],

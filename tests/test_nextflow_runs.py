@@ -105,6 +105,7 @@ def test_killed_task_gets_more_and_new_code_is_not_resumed(tmp_path):
         '    sed "s/\\"code\\": \\"/&$RELEASE/"\n'
     )
     stand_in.chmod(0o755)
+    (tmp_path / "nextflow.config").write_text("trace.fields = 'name,status,memory,time'\n")
     options = ("--train_only", "--scenario", "paper-constant", "--replicates", 20)
     options += ("--outdir", "out", "-stub", "-resume")
     path = os.pathsep.join([str(stand_in.parent), SEARCH_PATH])

@@ -15,8 +15,16 @@ done
 
 mkdir -p "$prefix/bin"
 prefix=$(cd "$prefix" && pwd)
-rm -rf "$prefix/share/nextflow/jars"
+rm -rf "$prefix/share/nextflow"
 mvn --batch-mode --quiet --file "$(dirname "$0")/pom.xml" dependency:copy-dependencies \
     -Dnextflow.version="$version" -DincludeScope=runtime \
     -DoutputDirectory="$prefix/share/nextflow/jars"
 install -m 755 "$(dirname "$0")/launcher.sh" "$prefix/bin/nextflow"
+
+# One small run checks the installation, and leaves Java's loaded classes to speed up later starts.
+trial=$(mktemp -d)
+trap 'rm -rf "$trial"' EXIT
+cd "$trial"
+printf 'process TRIAL {\n script:\n "true"\n}\nworkflow { TRIAL() }\n' > main.nf
+echo "process.cpus = 1" > nextflow.config
+NXF_SAVE_CLASSES=yes "$prefix/bin/nextflow" -quiet run main.nf

@@ -13,4 +13,9 @@ for package in java.{lang,io,nio,net,util,util.regex,nio.file.spi} \
     sun.net.www.protocol.{http,https,ftp,file} jdk.internal.{misc,vm}; do
     options+=("--add-opens=java.base/$package=ALL-UNNAMED")
 done
+if [[ -e $share/classes.jsa ]]; then
+    options+=("-XX:SharedArchiveFile=$share/classes.jsa")
+elif [[ -n ${NXF_SAVE_CLASSES:-} ]]; then
+    options+=("-XX:ArchiveClassesAtExit=$share/classes.jsa" -Xlog:disable)
+fi
 exec java "${options[@]}" -cp "$share/jars/*" nextflow.cli.Launcher "$@"
