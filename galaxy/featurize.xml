@@ -1,0 +1,51 @@
+<tool id="sweepflow_featurize" name="sweepflow featurize" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>computes statistics in windows</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+@FLAG@
+sweepflow featurize
+#for $file in $sources
+    '$file'
+#end for
+$flag('scenario', $scenario)
+#if $model
+    --model '$model'
+#else
+    --architecture $architecture
+#end if
+--out features
+    ]]></command>
+    <inputs>
+        <param name="sources" type="data" format="zip" multiple="true" label="Genotypes from sweepflow extract, or simulations"/>
+        <expand macro="scenario" help="Genotypes need it, for the window size and filters. Simulations carry their own."/>
+        <expand macro="model" help="To make the statistics that it reads."/>
+        <expand macro="architecture"/>
+    </inputs>
+    <outputs>
+        <data name="features" format="zip" from_work_dir="features" label="${tool.name} on ${on_string}: features"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <param name="sources" value="genotypes" ftype="zip"/>
+            <param name="scenario" value="scenario.yaml" ftype="yaml"/>
+            <param name="architecture" value="extra-trees"/>
+            <output name="features">
+                <expand macro="is_archive" kind="features">
+                    <has_text text="&quot;purpose&quot;: &quot;observed&quot;"/>
+                    <has_text text="&quot;window_size&quot;: 50000"/>
+                </expand>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+It measures diversity, the allele frequency spectrum, linkage and the likeness of individuals in
+each window and its neighbours. Real and simulated data pass through the same code. Choose the
+same classifier here as in **sweepflow train**.
+
+@STEPS@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,97 @@
+<tool id="sweepflow_run" name="sweepflow run" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>finds hard and soft selective sweeps</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+@FLAG@
+sweepflow run
+@DATA@
+#for $name in str($population or '').split(',')
+    $flag('population', $name.strip())
+#end for
+@KNOWLEDGE@
+$flag('window-size', $window_size)
+$flag('scenario', $scenario)
+#if $model
+    --model '$model'
+#else
+    --architecture $architecture
+#end if
+$flag('genes', $genes)
+--replicates $replicates
+--fdr $fdr
+--prevalence $prevalence
+--seed $seed
+--threads "\${GALAXY_SLOTS:-1}"
+--outdir results
+    ]]></command>
+    <inputs>
+        <expand macro="data_inputs">
+            <expand macro="text" argument="--population" label="Populations to analyse" help="Separate them with commas. Leave it empty for all that are large enough."/>
+        </expand>
+        <expand macro="knowledge_inputs"/>
+        <expand macro="genes"/>
+        <expand macro="window_size"/>
+        <expand macro="scenario" help="To train on it instead of fitting one."/>
+        <expand macro="model" help="To use it instead of training one. It must suit the data."/>
+        <expand macro="architecture"/>
+        <expand macro="replicates"/>
+        <expand macro="error_control"/>
+        <expand macro="seed"/>
+    </inputs>
+    <outputs>
+        <expand macro="report_outputs"/>
+        <expand macro="by_population" name="sweeps" file="sweeps\.tsv" format="tabular" label="regions"/>
+        <expand macro="by_population" name="sweeps_bed" file="sweeps\.bed" format="bed" label="regions as BED"/>
+        <expand macro="by_population" name="candidates" file="candidates\.tsv" format="tabular" label="candidates"/>
+        <expand macro="by_population" name="windows" file="windows\.tsv" format="tabular" label="windows"/>
+        <expand macro="by_population" name="summaries" file="summary\.json" format="json" label="summaries"/>
+        <expand macro="by_population" name="scenarios" file="scenario\.yaml" format="yaml" label="scenarios"/>
+        <expand macro="by_population" name="observations" file="scenario\.observation" format="zip" label="observation files"/>
+        <expand macro="by_population" name="models" file="classifier\.model" format="zip" label="models"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="10">
+            <param name="vcf" value="toy.vcf.gz" ftype="vcf_bgzip"/>
+            <param name="samples" value="toy.samples.tsv" ftype="tabular"/>
+            <param name="population" value="north"/>
+            <param name="window_size" value="50000"/>
+            <param name="architecture" value="extra-trees"/>
+            <param name="replicates" value="150"/>
+            <output name="report">
+                <assert_contents>
+                    <has_text text="north"/>
+                </assert_contents>
+            </output>
+            <output_collection name="candidates" type="list" count="1">
+                <element name="north">
+                    <expand macro="ranks_planted_sweep_first"/>
+                </element>
+            </output_collection>
+            <output_collection name="windows" type="list" count="1">
+                <element name="north" file="calls/windows.tsv"/>
+            </output_collection>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+It scans a population's genotypes for selective sweeps. It fits the population's history to your
+data, simulates genomes like yours with and without sweeps, trains a classifier on them, and
+applies that along your chromosomes.
+
+**What it needs**
+
+At least 5 diploid individuals from one interbreeding population, sequenced across long contigs.
+Give a mask of accessible bases if you have one. Do not filter out rare variants or thin by linkage.
+
+**Reading the results**
+
+Start with the report. The tables come as collections, with one data set for each population.
+
+@READING@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,67 @@
+"""The Galaxy wrappers agree with the command line. verification/deployment/galaxy.sh runs them."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+from command_options import options_of
+from nextflow_runs import PROJECT
+
+from sweepflow import __version__
+from sweepflow.architectures import DEFAULT_ARCHITECTURE
+from sweepflow.command import STEPS
+from sweepflow.options import DEFAULT_REPLICATES
+
+GALAXY = PROJECT / "galaxy"
+MACROS = ElementTree.parse(GALAXY / "macros.xml").getroot()
+# Options for clusters, for other programs' file formats, or for what Galaxy does itself.
+LEFT_OUT = {
+    "run": "overwrite check",
+    "fit": "observation",
+    "simulate": "shard shards class format sample_size window_size "
+    "species demography mutation_rate recombination_rate",
+    "featurize": "shard shards class format sweep_window observation window_size",
+    "predict": "format",
+    "plot": "command",
+}
+
+
+def parameters_in(element):
+    for child in element.iter():
+        if child.tag == "param":
+            yield child
+        elif child.tag == "expand":
+            yield from parameters_in(MACROS.find(f"xml[@name='{child.get('macro')}']"))
+
+
+@pytest.mark.parametrize("command", ["run", *STEPS])
+def test_wrapper_has_the_commands_options_and_defaults(command):
+    tool, options = ElementTree.parse(GALAXY / f"{command}.xml"), options_of(command)
+    text = tool.findtext("command")
+    for token in MACROS.iter("token"):
+        text = text.replace(token.get("name"), token.text)
+    used = {name.replace("-", "_") for name in re.findall(r"(?:--|\$flag\(')(\w[\w-]*)", text)}
+
+    for parameter in parameters_in(tool.find("inputs")):
+        name = parameter.get("argument", "").removeprefix("--").replace("-", "_")
+        if parameter.get("type") == "boolean" and f"${name}" in text:
+            used.add(name)
+        if parameter.get("value"):
+            assert options[name].type(parameter.get("value")) == options[name].default, name
+        if choices := [option.get("value") for option in parameter.iter("option")]:
+            assert choices == options[name].choices
+            assert parameter.find("option[@selected]").get("value") == DEFAULT_ARCHITECTURE
+    assert used == options.keys() - LEFT_OUT.get(command, "").split()
+
+
+def test_workflow_chains_every_step_with_the_commands_defaults():
+    workflow = yaml.safe_load((GALAXY / "sweepflow.gxwf.yml").read_text())
+    tools = {step["tool_id"].removeprefix("sweepflow_") for step in workflow["steps"].values()}
+    assert tools == set(STEPS)
+    assert workflow["inputs"]["replicates"]["default"] == DEFAULT_REPLICATES
+    assert workflow["inputs"]["architecture"]["default"] == DEFAULT_ARCHITECTURE
+
+
+def test_wrappers_have_the_projects_version():
+    assert MACROS.findtext("token[@name='@TOOL_VERSION@']") == __version__
