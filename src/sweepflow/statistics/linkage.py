@@ -6,6 +6,7 @@ of SNPs by SNPs is needed.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,10 @@ _ONE = np.uint64(1)
 _SMALLEST_SIDE = 3
 # A mean r² below this is rounding error around 0.
 _NO_LINKAGE = 1e-7
+# M is worked through in tiles that fit in registers, for chunks of SNPs that fit in the cache.
+_TILE_ROWS, _VALUES_PER_CHUNK = 4, 6144
+
+Tile = tuple[Any, Any, Any, Any]
 
 
 @kernel()
@@ -62,43 +67,66 @@ def standardised_dosages(
     return dosages[:kept], indexes[:kept]
 
 
+@kernel(allocates=False, inline=True)
+def _load_tile(matrix: np.ndarray, row: int, column: int) -> Tile:
+    first, width = row * len(matrix) + column, len(matrix)
+    return (
+        load(matrix, first),
+        load(matrix, first + width),
+        load(matrix, first + 2 * width),
+        load(matrix, first + 3 * width),
+    )
+
+
+@kernel(allocates=False, inline=True)
+def _store_tile(matrix: np.ndarray, row: int, column: int, tile: Tile) -> None:
+    for index in range(_TILE_ROWS):
+        store(matrix, (row + index) * len(matrix) + column, tile[index])
+
+
+@kernel(allocates=False, inline=True)
+def _add_snp(tile: Tile, dosages: np.ndarray, snp: int, row: int, column: int) -> Tile:
+    z = load(dosages, snp * dosages.shape[1] + column)
+    return (
+        multiply_add(repeat(dosages[snp, np.uint64(row)]), z, tile[0]),
+        multiply_add(repeat(dosages[snp, np.uint64(row + 1)]), z, tile[1]),
+        multiply_add(repeat(dosages[snp, np.uint64(row + 2)]), z, tile[2]),
+        multiply_add(repeat(dosages[snp, np.uint64(row + 3)]), z, tile[3]),
+    )
+
+
 @kernel(allocates=False)
-def _add_tile(
-    dosages: np.ndarray, row: int, column: int, products: np.ndarray, across: np.ndarray
+def _add_products(dosages: np.ndarray, products: np.ndarray) -> None:
+    """Add some SNPs to the lower triangle of M."""
+    for row in range(0, len(products), _TILE_ROWS):
+        for column in range(0, row + 1, LANES):
+            tile = _load_tile(products, row, column)
+            for snp in range(len(dosages)):
+                tile = _add_snp(tile, dosages, snp, row, column)
+            _store_tile(products, row, column, tile)
+
+
+@kernel(allocates=False)
+def _add_crossings(
+    dosages: np.ndarray, products: np.ndarray, so_far: np.ndarray, across: np.ndarray
 ) -> None:
-    """Work through 4 rows by 8 columns of M, which fit in registers.
+    """Add some SNPs to `so_far`, the M of those before them; `products` is the whole window's.
 
-    The tile of the whole window's M goes into `products`. To across[s] is added the tile's share
-    of the sum of r² between SNPs up to s and those after.
+    The lanes of across[s] then sum to the r² between the SNPs up to s and those after.
     """
-    width = dosages.shape[1]
-    zero = repeat(0.0)
-    whole0 = whole1 = whole2 = whole3 = zero
-    for snp in range(len(dosages)):
-        z = load(dosages, snp * width + column)
-        whole0 = multiply_add(repeat(dosages[snp, np.uint64(row)]), z, whole0)
-        whole1 = multiply_add(repeat(dosages[snp, np.uint64(row + 1)]), z, whole1)
-        whole2 = multiply_add(repeat(dosages[snp, np.uint64(row + 2)]), z, whole2)
-        whole3 = multiply_add(repeat(dosages[snp, np.uint64(row + 3)]), z, whole3)
-    store(products, row * width + column, whole0)
-    store(products, (row + 1) * width + column, whole1)
-    store(products, (row + 2) * width + column, whole2)
-    store(products, (row + 3) * width + column, whole3)
-
-    # M is symmetric, so a tile off the diagonal stands for its mirror image too.
-    weight = repeat(1.0 if row < column + LANES else 2.0)
-    left0 = left1 = left2 = left3 = zero
-    for snp in range(len(dosages)):
-        z = load(dosages, snp * width + column)
-        left0 = multiply_add(repeat(dosages[snp, np.uint64(row)]), z, left0)
-        left1 = multiply_add(repeat(dosages[snp, np.uint64(row + 1)]), z, left1)
-        left2 = multiply_add(repeat(dosages[snp, np.uint64(row + 2)]), z, left2)
-        left3 = multiply_add(repeat(dosages[snp, np.uint64(row + 3)]), z, left3)
-        share = multiply_add(left0, subtract(whole0, left0), zero)
-        share = multiply_add(left1, subtract(whole1, left1), share)
-        share = multiply_add(left2, subtract(whole2, left2), share)
-        share = multiply_add(left3, subtract(whole3, left3), share)
-        store(across, snp * LANES, multiply_add(weight, share, load(across, snp * LANES)))
+    for row in range(0, len(products), _TILE_ROWS):
+        for column in range(0, row + 1, LANES):
+            whole, left = _load_tile(products, row, column), _load_tile(so_far, row, column)
+            # M is symmetric, so a tile off the diagonal stands for its mirror image too.
+            weight = repeat(1.0 if row < column + LANES else 2.0)
+            for snp in range(len(dosages)):
+                left = _add_snp(left, dosages, snp, row, column)
+                share = multiply_add(left[0], subtract(whole[0], left[0]), repeat(0.0))
+                share = multiply_add(left[1], subtract(whole[1], left[1]), share)
+                share = multiply_add(left[2], subtract(whole[2], left[2]), share)
+                share = multiply_add(left[3], subtract(whole[3], left[3]), share)
+                store(across, snp * LANES, multiply_add(weight, share, load(across, snp * LANES)))
+            _store_tile(so_far, row, column, left)
 
 
 @kernel(reorders_sums=True)
@@ -111,9 +139,14 @@ def linkage(dosages: np.ndarray) -> tuple[float, float, np.ndarray]:
     snps, width = dosages.shape
     products = np.zeros((width, width), dtype=np.float32)
     across = np.zeros((snps, LANES), dtype=np.float32)
-    for row in range(0, width, 4):
-        for column in range(0, row + 1, LANES):
-            _add_tile(dosages, row, column, products, across)
+    so_far = np.zeros((width, width), dtype=np.float32)
+    step = _VALUES_PER_CHUNK // width
+    for first in range(0, snps, step):
+        _add_products(dosages[first : first + step], products)
+    for first in range(0, snps, step):
+        _add_crossings(
+            dosages[first : first + step], products, so_far, across[first : first + step]
+        )
     squares = 0.0
     for row in range(width):
         for column in range(row):
