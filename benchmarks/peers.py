@@ -84,8 +84,7 @@ def fvecsim_seconds(scenario: Scenario, replicates: Sequence[Replicate]) -> tupl
     # diploSHIC looks for its other scripts beside the path that it was called by.
     program = Path(str(shutil.which("diploSHIC"))).resolve()
     length, seconds = scenario.frame_length, []
-    # diploSHIC refuses the ms position 1, which stands for the last base.
-    samples = [each.genotypes.select(each.genotypes.positions < length - 1) for each in replicates]
+    samples = [each.genotypes for each in replicates]
     with tempfile.TemporaryDirectory() as folder:
         simulations, vectors = Path(folder) / "replicates.ms", Path(folder) / "vectors.fvec"
         # The first run only warms the caches.

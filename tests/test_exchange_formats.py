@@ -81,12 +81,18 @@ def random_genotypes(positions, chromosomes, length, alleles=(0, 1)):
 
 @given(st.integers(2, 10**9), st.integers(2, 130), st.sampled_from(["ms", "ms.gz"]), st.data())
 def test_ms_reads_back_exactly(tmp_path_factory, length, chromosomes, name, data):
-    drawn = data.draw(st.sets(st.integers(0, length - 1), max_size=30))
+    drawn = data.draw(st.sets(st.integers(0, length - 2), max_size=30))
     sets = (set(), drawn, {0, length - 2, length - 1})
     replicates = [random_genotypes(each, chromosomes, length) for each in sets]
     path = tmp_path_factory.getbasetemp() / name
     write_ms(path, iter(replicates), count=3, chromosomes=chromosomes, comment="seed 1\n//")
     assert_same(list(read_ms(path, length)), replicates)
+
+
+def test_ms_positions_stay_below_one(tmp_path):
+    replicate = random_genotypes({5, 999}, 4, 1000)
+    write_ms(tmp_path / "out", [replicate], count=1, chromosomes=4, comment="")
+    assert "positions: 0.006500 0.999750\n" in (tmp_path / "out").read_text()
 
 
 @pytest.mark.parametrize("name", ["out.vcf", "out.vcf.gz"])

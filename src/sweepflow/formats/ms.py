@@ -113,8 +113,9 @@ def _format(replicate: Genotypes) -> bytes:
     length = replicate.end - replicate.start
     if len(replicate.positions) == 0:
         return b"\n//\nsegsites: 0\n"
-    # The middle of a base is safe from rounding. The last base can only be written as 1.
-    fractions = np.minimum((replicate.positions - replicate.start + 1.5) / length, 1)
+    # The middle of a base is safe from rounding. Only position 1 would read back as the last base,
+    # and diploSHIC refuses it, so that base moves one to the left.
+    fractions = np.minimum(replicate.positions - replicate.start + 1.5, length - 0.25) / length
     number = f" %.{max(len(str(length)) + 1, 6)}f"
     positions = (number * len(fractions)) % tuple(fractions.tolist())
     rows = np.full((replicate.chromosomes, len(fractions) + 1), ord("\n"), dtype=np.uint8)
