@@ -52,9 +52,8 @@ def called(folder, sweeps=(), *, windows=1000, inflation=0.0, shift=0.0, edit=No
     }
     null = scores(*null_odds, columns, generator)
     odds = np.array(neutral_odds(windows, generator)) + inflation
-    for row in sweeps:
-        near = np.arange(row - 25, row + 26)
-        odds[:, near] = shoulder_odds(abs(near - row), generator)
+    nearest = abs(np.arange(windows)[:, None] - np.array(sweeps)).min(axis=1, initial=windows)
+    odds[:, nearest <= 25] = shoulder_odds(nearest[nearest <= 25], generator)
     odds[0, list(sweeps)] = 32
     starts = SIZE * np.arange(windows)
     columns = {"chrom": np.full(windows, "1"), "start": starts, "end": starts + SIZE}
