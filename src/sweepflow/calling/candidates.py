@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from sweepflow.calling.null import Null, against_all, p_values
 from sweepflow.features import Features
@@ -37,7 +38,7 @@ def window_numbers(scores: Features) -> np.ndarray:
 def find_peaks(scores: Features) -> Peaks:
     numbers = window_numbers(scores)
     odds = against_all(scores.arrays["log_probabilities"])
-    p_sweep = np.nan_to_num(1 / (1 + np.exp(-odds)))
+    p_sweep = np.nan_to_num(expit(odds))
     adjacent = np.diff(numbers) == 1
     before, after = np.append(0, p_sweep[:-1] * adjacent), np.append(p_sweep[1:] * adjacent, 0)
     # A true sweep raises its neighbours too, which tells it from a lone high window.
@@ -102,7 +103,9 @@ def significance(
     values = p_values(null.evidence, evidence[rows])
     numbers, odds = window_numbers(scores), against_all(scores.arrays["log_probabilities"])
     plausible = np.flatnonzero(benjamini_hochberg(values, tests) < _PLAUSIBLE_Q_VALUE)
-    strengths = (evidence + odds)[rows[plausible]]
+    # Far from neutrality, evidence no longer says where the sweep is. Summed p_sweep does.
+    summed = np.append(0, np.cumsum(np.nan_to_num(expit(odds))))
+    strengths = summed[peaks.last[plausible] + 1] - summed[peaks.first[plausible]]
     plausible = plausible[np.argsort(-strengths, kind="stable")]
     for place, index in enumerate(plausible):
         row, stronger = rows[index], rows[plausible[:place]]

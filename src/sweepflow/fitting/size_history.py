@@ -101,16 +101,19 @@ def fit_histories(
     blocks, starts = len(spectrum.bases), _EPOCH_STARTS * effective_size
     whitening = np.linalg.inv(np.linalg.cholesky(spectrum.covariance()))
 
-    def fit(rows: np.ndarray, guess: np.ndarray) -> np.ndarray:
+    def fit(rows: np.ndarray, guess: np.ndarray, trend: np.ndarray | float = 0.0) -> np.ndarray:
         observed = spectrum.counts[rows].sum(axis=0) / spectrum.bases[rows].sum()
 
         def residuals(logs: np.ndarray) -> np.ndarray:
             history = SizeHistory(starts, effective_size * np.exp(logs))
             misfit = whitening @ (mutation_rate * spectrum.expected(history) - observed)
-            return np.concatenate([misfit, np.diff(logs) / _SMOOTHNESS])
+            return np.concatenate([misfit, np.diff(logs) / _SMOOTHNESS - trend])
 
         return least_squares(residuals, guess, bounds=np.log(_SIZE_LIMITS), ftol=1e-4).x
 
     best = fit(np.arange(blocks), np.zeros(len(starts)))
-    resampled = [fit(generator.integers(blocks, size=blocks), best) for _ in range(_BOOTSTRAPS)]
+    # Each resample is smoothed toward its own draw from the prior. Otherwise all would agree on a
+    # constant size wherever the spectrum says little.
+    trends = generator.standard_normal((_BOOTSTRAPS, len(starts) - 1))
+    resampled = [fit(generator.integers(blocks, size=blocks), best, trend) for trend in trends]
     return [SizeHistory(starts, effective_size * np.exp(logs)) for logs in (best, *resampled)]
