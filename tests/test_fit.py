@@ -7,6 +7,7 @@ from populations import extracted, neutral_contig, refusal, sweepflow, with_miss
 
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.fitting.size_history import branch_length_weights
+from sweepflow.formats.feature_file import read_features
 from sweepflow.scenario.files import load_scenario, load_templates
 
 
@@ -89,3 +90,24 @@ def test_data_that_cannot_support_a_scan_are_refused(tmp_path, capsys, shape, me
     genotypes = extracted(tmp_path, contigs)
     assert message in refusal(capsys, "fit", genotypes, "--out", tmp_path / "scenario.yaml")
     assert not list(tmp_path.glob("scenario*"))
+
+
+def test_known_rates_are_kept_and_frames_vary_by_the_datas_departure(tmp_path, contigs):
+    (tmp_path / "sizes").write_text("0 10000\n")
+    known = ["--demography", tmp_path / "sizes", "--mutation-rate", 1.25e-8]
+    scenario = fitted(extracted(tmp_path, contigs[:1]), *known, "--recombination-rate", 3e-8)
+    assert (scenario.mutation_rate.fixed, scenario.recombination_rate.fixed) == (1.25e-8, 3e-8)
+    assert scenario.mutation_variation[-1].spread.fixed == pytest.approx(np.log(2), abs=0.15)
+    assert scenario.recombination_variation[-1].spread.fixed == pytest.approx(np.log(3), abs=0.5)
+
+
+def test_a_map_comes_before_the_species_mean_and_informs_the_features(tmp_path, contigs):
+    (tmp_path / "map").write_text("1 a 0 1\n1 b 1 2000000\n1 c 3 3000000\n")
+    genotypes = extracted(tmp_path, contigs[:1], "--genetic-map", tmp_path / "map")
+    scenario = fitted(genotypes, "--species", "DroMel", "--window-size", 100_000)
+    assert scenario.recombination_rate.quantile(0.5) == pytest.approx(1e-8, rel=0.01)
+    sweepflow(
+        "featurize", genotypes, "--scenario", tmp_path / "scenario.yaml", "--out", tmp_path / "out"
+    )
+    morgans = read_features(tmp_path / "out").arrays["recombination"][:, 5]
+    assert morgans[[5, 25]] == pytest.approx([0.0005, 0.002], rel=0.01)

@@ -148,3 +148,10 @@ def test_each_script_shows_its_help_without_loading_the_numerical_libraries(comm
     finished = subprocess.run(arguments, capture_output=True, text=True, check=True)
     assert finished.stdout.startswith(f"usage: {command}.py")
     assert "numpy" not in finished.stderr
+
+
+@pytest.mark.parametrize(("out", "message"), [(None, "would replace"), (".", "a folder")])
+def test_an_output_replaces_neither_its_input_nor_what_is_not_a_file(vcf, capsys, out, message):
+    before = vcf.read_bytes()
+    assert message in refusal(capsys, "extract", "--vcf", vcf, "--out", out or vcf)
+    assert vcf.read_bytes() == before

@@ -19,7 +19,7 @@ import numpy as np
 from sweepflow.formats.output import write_text
 from sweepflow.formats.vcf_writer import write_vcf
 from sweepflow.genotypes import Genotypes
-from verification import genomes, real_data
+from verification import genomes, peer_calls, real_data
 from verification.runs import CACHE, Finding, Result, default_run
 
 _TRUE_WITHIN = 200_000
@@ -110,6 +110,7 @@ def check_background_selection(options: argparse.Namespace) -> Iterator[Finding]
 
 PARTS = {
     "neutral": check_neutral,
+    "diploshic": peer_calls.check_diploshic,
     "planted": check_planted,
     "background-selection": check_background_selection,
     "human": real_data.check_human,

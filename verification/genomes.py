@@ -25,7 +25,7 @@ MUTATION_RATE, RECOMBINATION_RATE = 1.25e-8, 1e-8
 NEUTRAL_HISTORIES = ("constant", "growth", "bottleneck", "out-of-africa", "admixture")
 PLANTED_HISTORIES = ("constant", "out-of-africa")
 
-_NEUTRAL_CONTIGS, _NEUTRAL_LENGTH = 5, 10_000_000
+NEUTRAL_CONTIGS, NEUTRAL_LENGTH = 5, 10_000_000
 _PLANTED_LENGTH = 5_000_000
 _OUT_OF_AFRICA = "OutOfAfrica_3G09"
 
@@ -98,28 +98,28 @@ def neutral_genome(name: str, hapmap: Path | None, seed: int) -> Iterator[Genoty
     """
     generator = np.random.default_rng([seed, NEUTRAL_HISTORIES.index(name)])
     demography, population = _demography(name)
-    for index in range(_NEUTRAL_CONTIGS):
+    for index in range(NEUTRAL_CONTIGS):
         rate = RECOMBINATION_RATE
         if name == "out-of-africa":
-            start = (index + 1) * _NEUTRAL_LENGTH
+            start = (index + 1) * NEUTRAL_LENGTH
             rate = msprime.RateMap.read_hapmap(hapmap).slice(
-                start, start + _NEUTRAL_LENGTH, trim=True
+                start, start + NEUTRAL_LENGTH, trim=True
             )
         genealogy = msprime.sim_ancestry(
             {population: INDIVIDUALS},
             demography=demography,
-            sequence_length=_NEUTRAL_LENGTH,
+            sequence_length=NEUTRAL_LENGTH,
             recombination_rate=rate,
             random_seed=_seed(generator),
         )
-        mutation = _uneven_mutation(_NEUTRAL_LENGTH, generator)
+        mutation = _uneven_mutation(NEUTRAL_LENGTH, generator)
         positions, haplotypes = _genotypes(genealogy, mutation, generator)
         missing = generator.random((len(positions), INDIVIDUALS)) < 0.05
         haplotypes[np.repeat(missing, 2, axis=1)] = -1
-        starts = generator.integers(_NEUTRAL_LENGTH, size=5)
+        starts = generator.integers(NEUTRAL_LENGTH, size=5)
         lengths = np.exp(generator.uniform(np.log(10_000), np.log(500_000), 5))
         gaps = intervals.merge(np.column_stack([starts, starts + lengths]))
-        whole = Genotypes.from_haplotypes(positions, haplotypes, length=_NEUTRAL_LENGTH)
+        whole = Genotypes.from_haplotypes(positions, haplotypes, length=NEUTRAL_LENGTH)
         yield replace(whole.without(gaps), contig=str(index + 1), phased=False)
 
 

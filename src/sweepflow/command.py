@@ -7,7 +7,9 @@ import logging
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from sweepflow import __version__
 from sweepflow.errors import InputError
@@ -36,6 +38,17 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _protect_inputs(options: dict[str, Any]) -> None:
+    inputs = {
+        Path(each).resolve()
+        for name, value in options.items()
+        for each in (value if isinstance(value, list) else [value])
+        if each and name != "out" and (isinstance(each, Path) or name in ("scenario", "demography"))
+    }
+    if "out" in options and options["out"].resolve() in inputs:
+        raise InputError(f"{options['out']}: --out would replace this input. Give another name.")
+
+
 def _execute(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> None:
     """Call the command's function with its options as keyword arguments."""
     options = vars(parser.parse_args(arguments))
@@ -46,6 +59,7 @@ def _execute(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -
     # Schedulers stop a job with SIGTERM; leaving by an exception removes unfinished files.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
+        _protect_inputs(options)
         getattr(importlib.import_module(module), name)(**options)
     except InputError as error:
         parser.exit(2, f"sweepflow: error: {error}\n")

@@ -139,3 +139,8 @@ class Matcher:
         """The log SD of SNP density between windows that genealogies do not explain."""
         simulated = spread(_log_density(self.simulate(recombination)))
         return math.sqrt(max(spread(_log_density(self.observed)) ** 2 - simulated**2, 0))
+
+    def density_ratio(self, recombination: Recombination) -> float:
+        """The typical density of SNPs in the data over that in the simulations."""
+        simulated = _log_density(self.simulate(recombination))
+        return math.exp(np.median(_log_density(self.observed)) - np.median(simulated))

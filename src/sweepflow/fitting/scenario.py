@@ -27,6 +27,7 @@ _ASSUMED_MUTATION_RATE, _LEAST_ASSUMED_SIZE = 1.25e-8, 10_000
 _THINNED_FRACTION = {False: 0.3, True: 0.15}
 # Data are a chip's or RAD's if SNPs are this far apart, and ρ is this many times π.
 _SPARSE_SPACING, _SPARSE_RATIO = 1000, 4
+_WIDEST_DEPARTURE = 1.5
 
 
 @dataclass(frozen=True)
@@ -173,6 +174,15 @@ def _within_factor(value: float, log_factor: float) -> Prior:
     return Prior(log_uniform=(significant(value / factor), significant(value * factor)))
 
 
+def _departure(draft: Scenario, ratio: float) -> list[Variation]:
+    """Variation between whole frames that reaches from a given mean rate to the fitted one.
+
+    A species' mean need not hold in these few megabases, nor on the scale of this history.
+    """
+    spread = round(min(abs(math.log(ratio)), _WIDEST_DEPARTURE), 3)
+    return [Variation(block=4 * draft.frame_length, spread=Prior(fixed=spread))]
+
+
 def _widen(
     data: Data, matcher: Matcher, recombination: Recombination, knowledge: Knowledge
 ) -> Scenario:
@@ -191,6 +201,15 @@ def _widen(
     mutation_rate = _within_factor(draft.mutation_rate.bounds[0] / factor, 0.1 + 0.3 * error)
     rate = known_rate or recombination.rate
     recombination_rate = _within_factor(rate, 0.2 + 0.4 * recombination.regions + 0.7 * error)
+    mutation_variation = [
+        Variation(block=block, spread=around(0.7 * mutation_spread + 0.05, 0.05 + 0.2 * error))
+        for block in (size, 5 * size)
+    ]
+    if knowledge.mutation_rate and knowledge.demography:
+        mutation_variation += _departure(draft, matcher.density_ratio(recombination))
+    recombination_variation = recombination.layers(size, 0.2 + 0.3 * error)
+    if known_rate and scale_known:
+        recombination_variation += _departure(draft, recombination.rate / known_rate)
     return draft.changed(
         notes=[
             f"Fitted to {len(matcher.observed):,} windows of {size:,} bp.",
@@ -202,11 +221,8 @@ def _widen(
         size_factor=_within_factor(1, 0 if knowledge.demography else 0.2),
         mutation_rate=knowledge.mutation_rate or mutation_rate,
         recombination_rate=knowledge.recombination_rate or recombination_rate,
-        mutation_variation=[
-            Variation(block=block, spread=around(0.7 * mutation_spread + 0.05, 0.05 + 0.2 * error))
-            for block in (size, 5 * size)
-        ],
-        recombination_variation=recombination.layers(size, 0.2 + 0.3 * error),
+        mutation_variation=mutation_variation,
+        recombination_variation=recombination_variation,
         sweeps=scales.default_sweeps(size, rate, matcher.effective_size * factor),
         observation=data.observation(),
     )

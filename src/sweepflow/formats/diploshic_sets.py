@@ -11,7 +11,7 @@ from sweepflow.features import OK, Definition, Features, concatenate
 from sweepflow.formats.fvec import read_fvec
 from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 
-_FVEC_NAMES = {
+FVEC_NAMES = {
     "hard": "hard.fvec",
     "soft": "soft.fvec",
     "linked_hard": "linkedHard.fvec",
@@ -48,11 +48,11 @@ def fvec_features(path: Path, label: str = "") -> Features:
 
 
 def read_fvec_folder(folder: Path) -> Features:
-    paths = {label: folder / name for label, name in _FVEC_NAMES.items()}
+    paths = {label: folder / name for label, name in FVEC_NAMES.items()}
     if absent := [path.name for path in paths.values() if not path.exists()]:
         raise InputError(
             f"{folder}: it lacks {', '.join(absent)}. A folder of feature vectors holds "
-            f"{', '.join(_FVEC_NAMES.values())}."
+            f"{', '.join(FVEC_NAMES.values())}."
         )
     parts = [fvec_features(path, label) for label, path in paths.items()]
     return concatenate(parts, list(paths.values()))

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from sweepflow.coalescent.history import SizeHistory
@@ -59,6 +60,9 @@ def fit(
         window_size = window_size or trained.definition.window_size
         least = max(least, trained.definition.minimum_minor_count or 1)
         map_rate = map_rate if trained.definition.mapped else None
+    if map_rate and recombination_rate is None:
+        # The map knows these contigs better than the species' mean does.
+        knowledge = replace(knowledge, recombination_rate=None)
     data = Data(source, surveyed, least, map_rate, seed)
     if given:
         fitted, templates = adapt_scenario(data, given, window_size, knowledge)
