@@ -74,7 +74,11 @@ def spectra_and_decay(genotypes: Genotypes, edges: np.ndarray) -> tuple[np.ndarr
     r² is between a window's common SNPs and those after them, in the classes of
     `DISTANCE_LIMITS`, and is NaN where there is no such pair.
     """
-    rows, windows, size = rows_of(genotypes), len(edges) - 1, edges[1] - edges[0]
+    windows, size = len(edges) - 1, edges[1] - edges[0]
+    genotypes = genotypes.select(
+        slice(*np.searchsorted(genotypes.positions, [edges[0], edges[-1] + 2 * size]))
+    )
+    rows = rows_of(genotypes)
     bounds = np.searchsorted(genotypes.positions, edges[0] + size * np.arange(windows + 3))
     spectra = np.zeros((windows + 2, len(FREQUENCY_CLASSES)))
     decay = np.empty((windows, len(DISTANCE_LIMITS)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from sweepflow import intervals
 from sweepflow.compiled import kernel
-from sweepflow.genotypes import Genotypes, pack_bits, unpack_bits
+from sweepflow.genotypes import Genotypes
 from sweepflow.statistics.diversity import diversity, harmonic_numbers
 from sweepflow.statistics.linkage import linkage, standardised_dosages
 from sweepflow.statistics.names import STATISTICS
@@ -35,16 +35,29 @@ class Rows(NamedTuple):
     individuals: int
 
 
+@kernel()
+def _spaced_individuals(rows: np.ndarray, chromosomes: int, individuals: int) -> np.ndarray:
+    """Packed rows of so many evenly spaced individuals, which are 32 to a word."""
+    if 2 * individuals == chromosomes:
+        return rows
+    chosen = [index * (chromosomes // 2) // individuals for index in range(individuals)]
+    result = np.zeros((len(rows), (individuals + 31) >> 5), dtype=np.uint64)
+    for snp in range(len(rows)):
+        for word in range(result.shape[1]):
+            packed = np.uint64(0)
+            for place in range(min(32, individuals - 32 * word)):
+                individual = chosen[32 * word + place]
+                bits = rows[snp, np.uint64(individual >> 5)] >> np.uint64(2 * (individual & 31))
+                packed |= (bits & np.uint64(3)) << np.uint64(2 * place)
+            result[snp, word] = packed
+    return result
+
+
 def rows_of(genotypes: Genotypes) -> Rows:
-    """In a larger sample, the compared individuals are spaced evenly through it."""
     chromosomes = genotypes.chromosomes
     individuals = min(chromosomes // 2, MOST_COMPARED_INDIVIDUALS)
     whole = [np.ascontiguousarray(rows) for rows in (genotypes.alleles, genotypes.missing)]
-    compared = whole
-    if 2 * individuals < chromosomes:
-        chosen = np.arange(individuals) * (chromosomes // 2) // individuals
-        columns = (2 * chosen[:, None] + np.arange(2)).ravel()
-        compared = [pack_bits(unpack_bits(rows, chromosomes)[:, columns]) for rows in whole]
+    compared = [_spaced_individuals(rows, chromosomes, individuals) for rows in whole]
     return Rows(whole[0], whole[1], chromosomes, compared[0], compared[1], individuals)
 
 
