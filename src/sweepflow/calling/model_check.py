@@ -185,8 +185,8 @@ def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
         verdict = "weak"
         meaning = (
             f"With under {AMPLE_BACKGROUND} background windows the check is weak: a summary could "
-            f"be off by {agreement.tolerance:.1f} SD unnoticed. The error rate rests on the simulated null "
-            "alone, which spans the fit's uncertainty."
+            f"be off by {agreement.tolerance:.1f} SD unnoticed. The error rate rests on the "
+            "simulated null alone, which spans the fit's uncertainty."
         )
     elif agreement.fits:
         verdict, meaning = "fits", "The simulations look like the genome's background."

@@ -55,7 +55,8 @@ class Data:
                 f"{self.survey.bases():,} usable bp, and the longest contig spans {longest:,} bp. "
                 f"That gives {windows} windows of {window_size:,} bp with enough of a frame "
                 f"around them, where {least_windows} are needed. A sweep is recognised against "
-                "its flanks, so give a longer stretch of whole-genome calls."
+                "its flanks, so give a longer stretch of whole-genome calls; RAD loci are too "
+                "sparse."
             )
         return layouts
 

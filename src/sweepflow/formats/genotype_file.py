@@ -74,6 +74,7 @@ class GenotypeWriter:
     def finish(
         self,
         *,
+        source: str,
         population: str,
         samples: Sequence[str],
         counts: dict[str, int],
@@ -82,6 +83,7 @@ class GenotypeWriter:
     ) -> None:
         self._flush()
         self._archive.metadata |= {
+            "source": source,
             "population": population,
             "samples": list(samples),
             "contigs": self._contigs,
@@ -153,6 +155,7 @@ def _join(summary: ContigSummary, pieces: Iterable[Genotypes]) -> Genotypes:
 class GenotypeFiles:
     """A lazy view of the extracted files of one population.
 
+    source: the names of the VCF files, for messages.
     population: "all" where there was no samples file.
     contigs: in natural order.
     counts: the records read, by what became of them; "used" are the SNPs.
@@ -181,6 +184,7 @@ class GenotypeFiles:
         counts: Counter[str] = Counter()
         for header in headers:
             counts.update(header["counts"])
+        self.source = listing(dict.fromkeys(header["source"] for header in headers), 3)
         self.population: str = headers[0]["population"]
         self.contigs = [
             _summarise(self._parts[name]) for name in sorted(self._parts, key=natural_order)

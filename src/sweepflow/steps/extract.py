@@ -172,13 +172,14 @@ def extract(
         if all_sites := sum(contig.all_sites for contig in contigs):
             notes.append(f"Contigs whose invariant records give accessibility: {all_sites:,}.")
         by_cause = dict(zip(kernels.CAUSES, counts.tolist(), strict=True))
+        names = listing((path.name for path in vcf), 3)
         writer.finish(
+            source=names,
             population=chosen.name,
             samples=chosen.samples,
             counts=by_cause,
             notes=notes,
-            refusal=findings.refusal
-            and f"{listing((path.name for path in vcf), 3)}: {findings.refusal}",
+            refusal=findings.refusal and f"{names}: {findings.refusal}",
         )
     outcome = ", ".join(f"{n:,} {cause.replace('_', ' ')}" for cause, n in by_cause.items() if n)
     logger.info("Read %s records of %s: %s.", f"{counts.sum():,}", chosen.name, outcome)

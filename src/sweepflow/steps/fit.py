@@ -39,7 +39,7 @@ def fit(
     recombination_rate: float | None = None,
 ) -> None:
     files = GenotypeFiles(genotypes)
-    source = f"{genotypes[0].name} (population {files.population})"
+    source = f"{files.source} (population {files.population})"
     given = load_scenario(scenario) if scenario else None
     trained = read_model(model) if model else None
     knowledge = Knowledge.from_options(
@@ -47,6 +47,11 @@ def fit(
     )
     if files.refusal:
         raise InputError(files.refusal)
+    if not any(contig.snps for contig in files.contigs):
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in files.counts.items() if count)
+        raise InputError(
+            f"{source}: no record is a usable SNP ({causes}). Check the filters and the mask."
+        )
     surveyed = survey(files)
     if (chromosomes := surveyed.pieces[0].chromosomes) < LEAST_CHROMOSOMES:
         raise InputError(
