@@ -22,8 +22,11 @@ def sheetRows(sheet) {
         error("${sheet.name}: it has no data sets. Write a header such as id,vcf,samples and then a row for each.")
     }
     def separator = ['\t', ';'].find { candidate -> lines.first().contains(candidate) } ?: ','
-    def table = lines.join('\n').splitCsv(sep: separator, quote: '"').collect { cells -> cells.collect { cell -> cell?.trim() } }
-    def header = table.first().collect { name -> name?.toLowerCase() }.reverse().dropWhile { name -> !name }.reverse()
+    def table = sheet
+        .splitCsv(sep: separator, quote: '"', charset: 'UTF-8')
+        .collect { cells -> cells.collect { cell -> cell?.replace('\uFEFF', '')?.trim() } }
+        .findAll { cells -> cells.any() }
+    def header = table.first().collect { name -> name?.replace('"', '')?.toLowerCase() }.reverse().dropWhile { name -> !name }.reverse()
     def allowed = ['id'] + groups().findAll { group -> group.title != 'The run' }.collectMany { group -> group['properties'].keySet() }
     if (!('id' in header) || header.any { name -> !(name in allowed) || header.count(name) > 1 }) {
         error("${sheet.name}: its header is '${lines.first()}'. It needs id, and may have each of these once: ${allowed.tail().join(', ')}.")

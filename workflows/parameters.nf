@@ -65,8 +65,9 @@ def checkedParameters(given, leftOver) {
     if (!parameters.outdir) {
         error('Give --outdir, the folder for the results. --help lists the parameters.')
     }
-    if (workflow.containerEngine in ['apptainer', 'singularity'] && parameters.container.startsWith('localhost/')) {
-        error('Give --container, the full path of the .sif file. docs/deployment.md shows how to build it.')
+    def needsImage = workflow.containerEngine in ['apptainer', 'singularity'] || 'awsbatch' in workflow.profile.tokenize(',')
+    if (needsImage && parameters.container.startsWith('localhost/')) {
+        error('Give --container: the full path of a .sif file, or for AWS an image in your registry. docs/deployment.md shows how to build it.')
     }
     return parameters
 }
