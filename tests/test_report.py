@@ -152,6 +152,18 @@ def test_sweeps_are_shared_private_or_untested(tmp_path):
     ]
 
 
+def test_what_only_another_population_covers_is_marked(tmp_path):
+    short = write_results(tmp_path / "b", contigs={"chr1": 50}, sweeps=[])
+    populations = read_results([write_results(tmp_path / "a"), short])
+    contigs = track_data.lay_contigs(populations)
+    whole, part = (track_data.genome_data(each, contigs).unscanned for each in populations)
+    assert whole == []
+    assert [tuple(row.values()) for row in part] == [
+        (0, 5e6, 6e6, "no data"),
+        (1, 0, 4e6, "no data"),
+    ]
+
+
 def test_a_huge_genome_is_stored_in_blocks_that_keep_its_sweeps(tmp_path, monkeypatch):
     monkeypatch.setattr(track_data, "MOST_ROWS", 25)
     [population] = read_results([write_results(tmp_path)])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -143,7 +143,21 @@ def _track_data(
 
 
 def genome_data(population: Population, contigs: Records) -> TrackData:
-    return _track_data(population, contigs, np.arange(len(population.scanned)), population.shown)
+    """Stretches of the axis that only other populations have windows in count as unscanned."""
+    data = _track_data(population, contigs, np.arange(len(population.scanned)), population.shown)
+    absent = []
+    for index, contig in enumerate(contigs):
+        first, last = contig["x"] - contig["offset"], contig["x2"] - contig["offset"]
+        start = end = last
+        if rows := population.contigs.get(contig["name"]):
+            start = int(population.windows["start"][rows.start])
+            end = int(population.windows["end"][rows.stop - 1])
+        absent += [
+            {"contig": index, "start": low, "end": high, "reason": "no data"}
+            for low, high in ((first, start), (end, last))
+            if high - low >= population.summary.window_size
+        ]
+    return replace(data, unscanned=data.unscanned + absent)
 
 
 def region_data(
