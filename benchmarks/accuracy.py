@@ -42,7 +42,8 @@ def main() -> None:
             metrics = train_and_test(examples, architecture, seed, test).metrics
             print(
                 f"{architecture}, seed {seed}: accuracy {metrics['accuracy']:.3f}, sweep AUC "
-                f"{metrics['sweep_auc']:.3f}, calibration error {metrics['calibration_error']:.3f}, "
+                f"{metrics['sweep_auc']:.3f}, "
+                f"calibration error {metrics['calibration_error']:.3f}, "
                 f"{time.process_time() - started:.0f} CPU seconds to train and test",
                 flush=True,
             )

@@ -104,11 +104,12 @@ def test_neutral_genomes_seldom_have_a_region(tmp_path):
     assert sum(len(called(tmp_path, windows=100, seed=seed)[0]) for seed in range(12)) <= 1
 
 
-def test_an_inflated_background_is_recalibrated_and_keeps_its_sweep(tmp_path):
-    peaks, summary = called(tmp_path, [500], inflation=5, shift=1)
-    assert peaks == [500]
+@pytest.mark.parametrize(("windows", "shift"), [(1000, 1), (1000, 0), (160, 0)])
+def test_an_inflated_background_is_recalibrated_and_keeps_its_sweep(tmp_path, windows, shift):
+    peaks, summary = called(tmp_path, [80], windows=windows, inflation=5, shift=shift)
+    assert peaks == [80]
     assert summary["model_check"]["verdict"] == "recalibrated"
-    assert summary["classes"]["neutral"] > 900
+    assert summary["classes"]["neutral"] > windows - 100
 
 
 @pytest.mark.parametrize(("windows", "shift"), [(1000, 4), (100, 2.5)])

@@ -121,13 +121,14 @@ PARTS = {
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
-    parser.add_argument("--seed", type=int, default=1, help="of the simulated genomes")
+    # The genomes of seed 1 guided the design of the calling, so they are no test of it.
+    parser.add_argument("--seed", type=int, default=2, help="of the simulated genomes")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument(
         "--data",
         type=Path,
-        default=Path(os.environ.get("SWEEPFLOW_DATA", "../shared/data")),
-        help="the folder of public data (default: $SWEEPFLOW_DATA)",
+        default=Path(os.environ.get("SWEEPFLOW_DATA", "data")),
+        help="the folder of public data (default: $SWEEPFLOW_DATA, else data)",
     )
     options = parser.parse_args()
     failures = 0

@@ -13,8 +13,9 @@ from sweepflow.calling.null import Null, against_neutral
 from sweepflow.features import Features
 from sweepflow.statistics.names import DISTANCE_LIMITS, FREQUENCY_CLASSES, STATISTICS
 
-# With this many windows away from sweeps, the genome can serve as its own null.
-AMPLE_BACKGROUND = 150
+# With this many windows, the genome can serve as its own null. The background's size cannot decide
+# that, since the worse the null fits, the more windows are set aside as near a likely sweep.
+AMPLE_WINDOWS = 150
 # The background leaves out windows this near a likely sweep, but never more than two thirds.
 _SHOULDER_WINDOWS, _LIKELY_Q_VALUE, _LEAST_BACKGROUND = 15, 0.1, 1 / 3
 _ROUNDS = 2
@@ -157,11 +158,17 @@ class _Agreement:
         return self.excess <= _FITTING_SHIFT and (self.auc is None or self.auc <= _FITTING_AUC)
 
 
+def _is_inflated(background: np.ndarray, null: Null, tolerance: float) -> bool:
+    """The classifier may see what no single summary shows, such as gene flow."""
+    shift = (np.median(background) - np.median(null.evidence)) / null.evidence.std()
+    return bool(shift - tolerance > _FITTING_SHIFT)
+
+
 def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
     raw = against_neutral(scores.arrays["log_probabilities"])
     background = _background(scores, peaks, raw, null)
     agreement = _Agreement.of(scores.take(background), null.neutral)
-    ample = bool(background.sum() >= AMPLE_BACKGROUND)
+    ample = bool(scores.usable.sum() >= AMPLE_WINDOWS)
     evidence = _recalibrate(raw, background, null) if ample else raw
     # Under a null that does not fit, some of the peaks that were set aside belong to the
     # background, so those that recalibration leaves unconvincing rejoin it.
@@ -184,11 +191,11 @@ def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
     elif not ample:
         verdict = "weak"
         meaning = (
-            f"With under {AMPLE_BACKGROUND} background windows the check is weak: a summary could "
+            f"With under {AMPLE_WINDOWS} windows the check is weak: a summary could "
             f"be off by {agreement.tolerance:.1f} SD unnoticed. The error rate rests on the "
             "simulated null alone, which spans the fit's uncertainty."
         )
-    elif agreement.fits:
+    elif agreement.fits and not _is_inflated(raw[background], null, agreement.tolerance):
         verdict, meaning = "fits", "The simulations look like the genome's background."
     else:
         verdict = "recalibrated"
