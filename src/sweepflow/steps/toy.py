@@ -34,5 +34,5 @@ def toy(*, outdir: Path) -> None:
         contigs.append(replace(genotypes, contig=contig, phased=False))
     vcf = outdir / "toy.vcf.gz"
     write_vcf(vcf, contigs)
-    samples = {"sample": VcfFile(vcf).samples, "population": np.resize(_POPULATIONS, _INDIVIDUALS)}
-    write_table(outdir / "toy.samples.tsv", samples)
+    names, populations = VcfFile(vcf).samples, np.resize(_POPULATIONS, _INDIVIDUALS)
+    write_table(outdir / "toy.samples.tsv", {"sample": names, "population": populations})
