@@ -16,6 +16,7 @@ from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.coalescent.locus import simulate_locus
 from sweepflow.coalescent.replicates import Simulator
+from sweepflow.features import Definition
 from sweepflow.frames import CLASSES, WINDOWS_PER_FRAME
 from sweepflow.genotypes import Genotypes
 from sweepflow.scenario.files import load_scenario
@@ -50,7 +51,9 @@ def _costs_of_sample(individuals: int) -> Costs:
         )
     )
     statistics = cpu_seconds(lambda: [window_statistics(each, edges) for each in samples])
-    featurizing = cpu_seconds(lambda: [frame_arrays(each, edges, FEATURES) for each in samples])
+    featurizing = cpu_seconds(
+        lambda: [frame_arrays(each, edges, FEATURES, Definition()) for each in samples]
+    )
     calls = sum(len(each.positions) for each in samples) * individuals
     return {
         "genotypes, thousands": calls / 1e3 / len(samples),
@@ -85,7 +88,7 @@ def _costs_of_chromosome(megabases: int) -> Costs:
         "SNPs, thousands": len(made[0].positions) / 1e3,
         "simulate, s": simulating,
         f"{DEFAULT_ARCHITECTURE} features, s": cpu_seconds(
-            partial(frame_arrays, made[0], edges, FEATURES)
+            partial(frame_arrays, made[0], edges, FEATURES, Definition())
         ),
     }
 

@@ -15,6 +15,7 @@ from benchmarks.measuring import SWEEPFLOW, cpu_seconds, run_command, run_parts,
 from benchmarks.start_up import start_up
 from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
 from sweepflow.coalescent.replicates import Simulator
+from sweepflow.features import Definition
 from sweepflow.frames import CLASSES, WINDOWS_PER_FRAME
 from sweepflow.options import DEFAULT_REPLICATES
 from sweepflow.replicate import Replicate
@@ -75,7 +76,7 @@ def _feature_seconds(architecture: str | None) -> float:
             if architecture is None:
                 window_statistics(replicate.genotypes, edges)
             else:
-                frame_arrays(replicate.genotypes, edges, ARRAYS[architecture])
+                frame_arrays(replicate.genotypes, edges, ARRAYS[architecture], Definition())
 
     return median(cpu_seconds(compute) for _ in range(REPEATS)) / len(replicates)
 

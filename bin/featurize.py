@@ -27,6 +27,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     options.add_window_size(parser)
     options.add_architecture(parser, "features for all of them")
     parser.add_argument(
+        "--phased",
+        action="store_true",
+        help="make the statistics of haplotypes, even if the scenario does not ask for them",
+    )
+    parser.add_argument(
         "--format",
         dest="out_format",
         choices=("features", "fvec"),

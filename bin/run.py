@@ -28,6 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser, "use it instead of training one")
     options.add_architecture(parser, DEFAULT_ARCHITECTURE)
     options.add_replicates(parser)
+    options.add_phase(parser)
     options.add_knowledge(parser)
     options.add_error_control(parser)
     options.add_seed(parser)

@@ -12,6 +12,8 @@ sweepflow fit
 #end for
 $flag('window-size', $window_size)
 $flag('scenario', $scenario)
+$phased
+$flag('mispolarisation', $mispolarisation)
 $flag('model', $model)
 @KNOWLEDGE@
 --seed $seed
@@ -23,6 +25,7 @@ $flag('model', $model)
         <expand macro="scenario" help="To adapt it to the data instead of fitting one."/>
         <expand macro="model" help="To check that it suits the data, and keep its window size."/>
         <expand macro="knowledge_inputs"/>
+        <expand macro="phase"/>
         <expand macro="seed"/>
     </inputs>
     <outputs>

@@ -103,6 +103,12 @@ $flag('recombination-rate', $known.recombination_rate)
             <option value="extra-trees">extra-trees: quick to train</option>
         </param>
     </xml>
+    <xml name="phase">
+        <param argument="--phased" type="boolean" truevalue="--phased" falsevalue="" label="Use haplotypes"
+               help="Only if the genotypes are reliably phased. Haploids and inbred lines always use them."/>
+        <param argument="--mispolarisation" type="float" min="0" max="0.5" optional="true" label="Share of ancestral alleles that are wrong"
+               help="It matters only with haplotypes and ancestral alleles. Leave it empty for 0.02."/>
+    </xml>
     <xml name="replicates">
         <param argument="--replicates" type="integer" value="4000" min="20" max="1000000" label="Simulations per class"
                help="More give a better classifier and finer q-values, and take longer."/>

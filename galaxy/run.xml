@@ -14,6 +14,8 @@ sweepflow run
 @KNOWLEDGE@
 $flag('window-size', $window_size)
 $flag('scenario', $scenario)
+$phased
+$flag('mispolarisation', $mispolarisation)
 #if $model
     --model '$model'
 #else
@@ -32,6 +34,7 @@ $flag('genes', $genes)
             <expand macro="text" argument="--population" label="Populations to analyse" help="Separate them with commas. Leave it empty for all that are large enough."/>
         </expand>
         <expand macro="knowledge_inputs"/>
+        <expand macro="phase"/>
         <expand macro="genes"/>
         <expand macro="window_size"/>
         <expand macro="scenario" help="To train on it instead of fitting one."/>

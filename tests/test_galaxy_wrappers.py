@@ -21,7 +21,7 @@ LEFT_OUT = {
     "fit": "observation",
     "simulate": "shard shards class format sample_size window_size "
     "species demography mutation_rate recombination_rate",
-    "featurize": "shard shards class format sweep_window observation window_size",
+    "featurize": "shard shards class format sweep_window observation window_size phased",
     "predict": "format",
     "plot": "command",
 }

@@ -6,6 +6,7 @@ import pytest
 from populations import neutral_contig, with_missing_calls
 
 from sweepflow import intervals
+from sweepflow.features import Definition
 from sweepflow.genotypes import Genotypes
 from sweepflow.statistics.frame_features import frame_arrays
 from sweepflow.statistics.multiscale import multiscale_statistics
@@ -93,7 +94,9 @@ def test_a_frame_read_backward_has_mirrored_features(observed):
         219_999 - observed.positions[::-1], observed.haplotypes()[::-1], length=220_000
     )
     backward = replace(backward, accessible=220_000 - observed.accessible[::-1, ::-1])
-    one, other = (frame_arrays(each, EDGES, ["bins"]) for each in (observed, backward))
+    one, other = (
+        frame_arrays(each, EDGES, ["bins"], Definition()) for each in (observed, backward)
+    )
     other["bins"] = other["bins"][:, :, ::-1]
     for name in ("statistics", "bins", "spans"):
         np.testing.assert_allclose(one[name], other[name][:, ::-1], rtol=1e-4, atol=1e-6)
@@ -101,7 +104,7 @@ def test_a_frame_read_backward_has_mirrored_features(observed):
 
 def test_a_frame_in_a_contig_sees_nothing_beyond_itself(observed):
     edges = 10_000 * np.arange(23)
-    whole = frame_arrays(observed, edges, ["bins"])
-    alone = frame_arrays(observed.within(60_000, 170_000), edges[6:18], ["bins"])
+    whole = frame_arrays(observed, edges, ["bins"], Definition())
+    alone = frame_arrays(observed.within(60_000, 170_000), edges[6:18], ["bins"], Definition())
     for name, array in alone.items():
         np.testing.assert_array_equal(whole[name][6], array[0])

@@ -19,7 +19,7 @@ workflow TRAINING {
     def untrained = populations.filter { _meta, settings -> !settings.model }
 
     SIMULATE(untrained.flatMap { meta, settings -> simulationShards(meta, settings, false) })
-    FEATURIZE(withPopulation(SIMULATE.out.simulations, untrained).map { meta, simulations, settings -> [meta, simulations, [], [], settings.subMap('architecture')] })
+    FEATURIZE(withPopulation(SIMULATE.out.simulations, untrained).map { meta, simulations, settings -> [meta, simulations, [], [], settings.subMap('architecture', 'phased')] })
     BALANCE(gathered(FEATURIZE.out.features).join(untrained).map { meta, features, settings -> [meta, features, settings.subMap('seed')] })
     TRAIN(BALANCE.out.training.join(untrained).map { meta, training, settings -> [meta, training, settings.subMap('architecture', 'seed')] })
 

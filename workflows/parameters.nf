@@ -25,6 +25,10 @@ def typed(name, value, source = '--') {
         def fits = digits.isLong() && digits.toLong() >= definition.minimum && digits.toLong() <= highest
         return fits ? digits.toLong() : error("${refusal} a whole number from ${definition.minimum} to ${highest}, not '${text}'.")
     }
+    if (definition.type == 'number' && definition.maximum) {
+        def fits = text.isDouble() && text.toDouble() >= definition.minimum && text.toDouble() <= definition.maximum
+        return fits ? text.toDouble() : error("${refusal} a number from ${definition.minimum} to ${definition.maximum}, not '${text}'.")
+    }
     if (definition.type == 'number') {
         def fits = text.isDouble() && text.toDouble() > definition.exclusiveMinimum && text.toDouble() < definition.exclusiveMaximum
         return fits ? text.toDouble() : error("${refusal} a number between ${definition.exclusiveMinimum} and ${definition.exclusiveMaximum}, not '${text}'.")

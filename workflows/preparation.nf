@@ -40,7 +40,7 @@ workflow PREPARATION {
     def extracted = chosen.join(EXTRACT.out.genotypes)
     FIT(
         extracted.map { meta, settings, genotypes ->
-            [meta, genotypes, settings.scenario_file, settings.model, settings.demography_file, knowledge(settings) + settings.subMap('seed')]
+            [meta, genotypes, settings.scenario_file, settings.model, settings.demography_file, knowledge(settings) + settings.subMap('phased', 'mispolarisation', 'seed')]
         }
     )
 

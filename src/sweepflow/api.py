@@ -11,11 +11,14 @@ from sweepflow.formats.vcf_writer import write_vcf
 from sweepflow.genotypes import Genotypes
 from sweepflow.scenario.demography import read_demography
 from sweepflow.scenario.files import load_scenario
-from sweepflow.statistics.names import STATISTICS
+from sweepflow.statistics.derived import derived_statistics
+from sweepflow.statistics.names import DERIVED_STATISTICS, PHASED_STATISTICS, STATISTICS
 from sweepflow.statistics.normalise import normalise_frames
 from sweepflow.statistics.windows import window_statistics
 
 __all__ = [
+    "DERIVED_STATISTICS",
+    "PHASED_STATISTICS",
     "STATISTICS",
     "Genotypes",
     "InputError",
@@ -23,6 +26,7 @@ __all__ = [
     "Simulator",
     "SizeHistory",
     "Sweep",
+    "derived_statistics",
     "load_scenario",
     "normalise_frames",
     "read_demography",

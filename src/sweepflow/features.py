@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from sweepflow.errors import InputError
-from sweepflow.statistics.names import STATISTICS
+from sweepflow.statistics.names import POLARISED_STATISTICS, STATISTICS, statistic_names
 
 OK = "ok"
 
@@ -25,9 +25,33 @@ class Definition:
     mapped: bool | None = None
     statistics: str = " ".join(STATISTICS)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.statistics.split())
+
+    @property
+    def phased(self) -> bool:
+        return "HapCount" in self.names
+
+    @property
+    def polarised(self) -> bool:
+        return self.names == POLARISED_STATISTICS
+
+    def with_phase(self, *, phased: bool, polarised: bool) -> "Definition":
+        names = statistic_names(phased=phased, polarised=polarised)
+        return replace(self, statistics=" ".join(names))
+
+    def _kind(self) -> str:
+        if self.with_phase(phased=self.phased, polarised=self.polarised) != self:
+            return self.statistics
+        if not self.phased:
+            return "unphased"
+        return f"phased {'with' if self.polarised else 'without'} ancestral alleles"
+
     def differences(self, other: "Definition") -> list[str]:
         """Phrases such as "chromosomes 60 against 40", for what is known to differ."""
         pairs = {name: (value, getattr(other, name)) for name, value in asdict(self).items()}
+        pairs["statistics"] = (self._kind(), other._kind())
         return [
             f"{name.replace('_', ' ')} {ours} against {theirs}"
             for name, (ours, theirs) in pairs.items()

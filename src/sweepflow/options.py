@@ -12,6 +12,7 @@ DEFAULT_REPLICATES = 4000
 MOST_REPLICATES = 1_000_000
 DEFAULT_FDR = 0.05
 DEFAULT_PREVALENCE = 0.01
+DEFAULT_MISPOLARISATION = 0.02
 
 
 def whole_number(lowest: int, highest: int = 2**32 - 1) -> Callable[[str], int]:
@@ -26,12 +27,15 @@ def whole_number(lowest: int, highest: int = 2**32 - 1) -> Callable[[str], int]:
     return parse
 
 
-def fraction(text: str) -> float:
+def _number(text: str) -> float:
     try:
-        value = float(text)
+        return float(text)
     except ValueError:
-        value = math.nan
-    if not 0 < value < 1:
+        return math.nan
+
+
+def fraction(text: str) -> float:
+    if not 0 < (value := _number(text)) < 1:
         raise argparse.ArgumentTypeError(f"expected a number between 0 and 1, not {text!r}")
     return value
 
@@ -134,6 +138,27 @@ def add_window_size(parser: argparse.ArgumentParser) -> None:
         type=whole_number(10),
         metavar="BP",
         help="the stretch that gets a class; a frame is 11 of them",
+    )
+
+
+def _mistaken_share(text: str) -> float:
+    if not 0 <= (value := _number(text)) <= 0.5:
+        raise argparse.ArgumentTypeError(f"expected a number from 0 to 0.5, not {text!r}")
+    return value
+
+
+def add_phase(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--phased",
+        action="store_true",
+        help="use haplotypes, and ancestral alleles if they are known; always so for haploids",
+    )
+    parser.add_argument(
+        "--mispolarisation",
+        type=_mistaken_share,
+        metavar="X",
+        help="the share of ancestral alleles that are wrong, which training mimics "
+        f"(default: {DEFAULT_MISPOLARISATION})",
     )
 
 

@@ -30,6 +30,7 @@ def warm() -> None:
                 scenario=scenario,
                 architecture=architecture,
             )
+        featurize(inputs=[simulations], out=folder / "features", phased=True)
 
 
 if __name__ == "__main__":

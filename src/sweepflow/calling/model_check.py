@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from sweepflow.calling.candidates import Peaks, significance, window_numbers
 from sweepflow.calling.null import Null, against_neutral
 from sweepflow.features import Features
-from sweepflow.statistics.names import DISTANCE_LIMITS, FREQUENCY_CLASSES, STATISTICS
+from sweepflow.statistics.names import DISTANCE_LIMITS, FREQUENCY_CLASSES
 
 # With this many windows, the genome can serve as its own null. The background's size cannot decide
 # that, since the worse the null fits, the more windows are set aside as near a likely sweep.
@@ -58,7 +58,7 @@ def _summaries(scores: Features) -> dict[tuple[str, str], np.ndarray]:
             [f"to {limit * size:,.0f} bp" for limit in DISTANCE_LIMITS],
             scores.arrays["decay"],
         ),
-        "statistics": (STATISTICS, scores.arrays["statistics"]),
+        "statistics": (scores.definition.names, scores.arrays["statistics"]),
     }
     return {
         (group, name): column.astype(np.float64)

@@ -12,7 +12,6 @@ from sweepflow.features import Features
 from sweepflow.frames import CENTRAL_WINDOW, CLASSES
 from sweepflow.models.ranges import ESTIMATED
 from sweepflow.scenario.model import Scenario
-from sweepflow.statistics.names import STATISTICS
 
 Table = dict[str, np.ndarray]
 
@@ -52,7 +51,7 @@ def window_table(
     table["flag"] = np.where(inverted, "possible_inversion", ".")
     if "statistics" in scores.arrays:
         table["accessible"] = scores.arrays["accessible"]
-        table |= dict(zip(STATISTICS, scores.arrays["statistics"].T, strict=True))
+        table |= dict(zip(scores.definition.names, scores.arrays["statistics"].T, strict=True))
     return table
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from sweepflow import intervals
-from sweepflow.genotypes import Genotypes
+from sweepflow.genotypes import Genotypes, pack_bits
 
 # An unrecognised loss of records: its length in frames, and the share of SNPs that it keeps.
 _THINNED_LENGTH = (0.02, 0.3)
@@ -28,6 +28,16 @@ def lay_template(
     nearby += generator.integers(-3, 3, len(nearby))
     missing = template.missing[np.clip(nearby, 0, len(template.positions) - 1)]
     return replace(kept, alleles=kept.alleles & ~missing, missing=missing).segregating()
+
+
+def mispolarise(
+    genotypes: Genotypes, polarised: float, mistaken: float, generator: np.random.Generator
+) -> Genotypes:
+    """Know the ancestral allele of only a share of the SNPs, and get a share of those wrong."""
+    known, flipped = generator.random((2, len(genotypes.positions))) < [[polarised], [mistaken]]
+    called = ~genotypes.missing & pack_bits(np.ones((1, genotypes.chromosomes), dtype=bool))
+    alleles = np.where(flipped[:, None], genotypes.alleles ^ called, genotypes.alleles)
+    return replace(genotypes, alleles=alleles, polarised=known)
 
 
 def thin_a_stretch(genotypes: Genotypes, generator: np.random.Generator) -> Genotypes:

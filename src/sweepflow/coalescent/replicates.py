@@ -7,7 +7,7 @@ import numpy as np
 
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.coalescent.locus import simulate_locus
-from sweepflow.coalescent.observe import lay_template, thin_a_stretch
+from sweepflow.coalescent.observe import lay_template, mispolarise, thin_a_stretch
 from sweepflow.coalescent.rates import RateMap
 from sweepflow.coalescent.trajectory import Sweep
 from sweepflow.errors import InputError
@@ -118,6 +118,9 @@ class Simulator:
         if template is not None:
             genotypes = lay_template(genotypes, template, generator)
         genotypes = genotypes.common(scenario.observation.minimum_minor_count)
+        if polarised := scenario.observation.polarised_fraction:
+            mistaken = scenario.observation.mispolarised_fraction
+            genotypes = mispolarise(genotypes, polarised, mistaken, generator)
         parameters |= {name: getattr(sweep, name, np.nan) for name in SWEEP_PARAMETERS}
         return Replicate(genotypes, label, index, parameters)
 

@@ -1,7 +1,7 @@
 """Fitting a whole scenario to one population. docs/method.md explains each part."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from sweepflow.features import OK
 from sweepflow.fitting import scales
 from sweepflow.fitting.background import choose_templates, neutral_looking
 from sweepflow.fitting.layout import Layout, lay_out
+from sweepflow.fitting.phase import Phase
 from sweepflow.fitting.rates import Matcher, Recombination, around
 from sweepflow.fitting.scales import significant
 from sweepflow.fitting.size_history import Spectrum, fit_histories
@@ -38,6 +39,7 @@ class Data:
     survey: Survey
     minimum_minor_count: int
     mean_map_rate: float | None
+    phase: Phase
     seed: int
 
     def layouts(self, window_size: int, least_windows: int) -> list[Layout]:
@@ -66,10 +68,11 @@ class Data:
             thinned_fraction=_THINNED_FRACTION[self.survey.masked],
             mean_map_rate=self.mean_map_rate and significant(self.mean_map_rate),
             skipped_contigs=self.survey.skipped,
+            **asdict(self.phase),
         )
 
     def notes(self) -> list[str]:
-        notes = []
+        notes = self.phase.notes()
         if self.minimum_minor_count > 1:
             notes.append(
                 f"Rare alleles look filtered or lost, so SNPs with fewer than "

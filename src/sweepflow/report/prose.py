@@ -31,6 +31,8 @@ STATUSES = {
     "other_sample_size": "the contig has another number of chromosomes",
     "other_diversity": "the contig's diversity is unlike the rest",
     "not_in_genetic_map": "the genetic map lacks the contig",
+    "not_phased": "the contig is not phased",
+    "not_polarised": "few of the contig's ancestral alleles are known",
 }
 _CLASSIFIERS = {
     "multiscale": "a convolutional network over summary statistics at several scales",
@@ -167,6 +169,9 @@ def methods(population: Population) -> str:
         "centred on it as a hard sweep, a soft sweep, linked to either, or neutral, by "
         f"{_CLASSIFIERS.get(architecture, f'the {architecture} classifier')}."
     ]
+    if "HapCount" in population.windows:
+        known = "with" if "thetaH" in population.windows else "without"
+        sentences.append(f"It read phased haplotypes, {known} ancestral alleles.")
     if "training_examples" in metrics:
         sentences.append(f"It was trained on {metrics['training_examples']:,} simulations.")
     if "accuracy" in metrics:

@@ -30,6 +30,11 @@ STATISTIC_LABELS = {
     "diplo_H2/H1": "J2/J1",
     "diplo_ZnS": "ZnS",
     "diplo_Omega": "ω",
+    "thetaH": "θH",
+    "fayWuH": "θH − π",
+    "maxFDA": "highest derived frequency",
+    "HapCount": "haplotype count",
+    "Omega": "ω",
 }
 # The statistics drawn along the chromosome, each with its title and the factor for its unit.
 TRACKS = {
@@ -37,6 +42,8 @@ TRACKS = {
     "tajD": ("Tajima's D", 1),
     "diplo_H12": ("J12, genotype homozygosity", 1),
     "diplo_ZnS": ("ZnS, linkage disequilibrium (mean r²)", 1),
+    "H12": ("H12, haplotype homozygosity", 1),
+    "ZnS": ("ZnS, linkage disequilibrium (mean r²)", 1),
 }
 
 CONFIGURATION = {

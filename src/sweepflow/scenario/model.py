@@ -96,6 +96,9 @@ class Observation(Record):
 
     minimum_minor_count: int = Field(default=1, ge=1)
     thinned_fraction: Share = 0
+    phased: bool = False
+    polarised_fraction: Share = 0
+    mispolarised_fraction: float = Field(default=0, ge=0, le=0.5)
     file: str | None = None
     checksum: str | None = None
     mean_map_rate: float | None = Field(default=None, gt=0)
@@ -134,9 +137,12 @@ class Scenario(Record):
         return self
 
     def feature_definition(self) -> Definition:
-        mapped = self.observation.mean_map_rate is not None
-        least = self.observation.minimum_minor_count
-        return Definition(self.sample_size, self.window_size, least, mapped)
+        seen = self.observation
+        mapped = seen.mean_map_rate is not None
+        definition = Definition(
+            self.sample_size, self.window_size, seen.minimum_minor_count, mapped
+        )
+        return definition.with_phase(phased=seen.phased, polarised=seen.polarised_fraction > 0)
 
     def scaled_values(self) -> dict[str, tuple[float, float]]:
         """The ranges of the parameters in ms and discoal's units, N0 being today's size."""

@@ -10,8 +10,9 @@ from sweepflow.features import Definition, Features
 from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.genotypes import Genotypes
 from sweepflow.replicate import Replicate
+from sweepflow.statistics.derived import derived_statistics
 from sweepflow.statistics.multiscale import multiscale_statistics
-from sweepflow.statistics.names import SPAN_WIDTHS
+from sweepflow.statistics.names import DERIVED_STATISTICS, PHASED_STATISTICS, SPAN_WIDTHS
 from sweepflow.statistics.normalise import normalise_frames
 from sweepflow.statistics.spectrum import spectra_and_decay
 from sweepflow.statistics.windows import window_statistics
@@ -21,22 +22,27 @@ _SPAN_LEAVES_FRAME = _DISTANCE_TO_EDGE[:, None] < np.array(SPAN_WIDTHS) // 2
 
 
 def frame_arrays(
-    genotypes: Genotypes, edges: np.ndarray, wanted: Collection[str]
+    genotypes: Genotypes, edges: np.ndarray, wanted: Collection[str], definition: Definition
 ) -> dict[str, np.ndarray]:
     """The float32 arrays of every frame of equal windows between the edges.
 
     Each window is computed once, however many frames hold it. After the axis of frames:
-    statistics: (11, 12), raw. normalised: (12, 11), as in the paper.
+    statistics: (11, the definition's statistics), raw. normalised: transposed, as in the paper.
     accessible: (11,), the share of each window's bases.
     recombination: (11,), in Morgans per window; NaN without a map.
     spectrum, decay: of the central window; see `spectra_and_decay`.
     bins, spans: (11, …), only if wanted; see `multiscale_statistics`.
     """
-    by_window = {}
+    by_window, phased = {}, definition.phased
     if "bins" in wanted:
-        statistics, by_window["bins"], by_window["spans"] = multiscale_statistics(genotypes, edges)
+        statistics, by_window["bins"], by_window["spans"] = multiscale_statistics(
+            genotypes, edges, phased=phased
+        )
     else:
-        statistics = window_statistics(genotypes, edges)
+        statistics = window_statistics(genotypes, edges, phased=phased)
+    if definition.polarised:
+        order = [(PHASED_STATISTICS + DERIVED_STATISTICS).index(name) for name in definition.names]
+        statistics = np.hstack([statistics, derived_statistics(genotypes, edges)])[:, order]
     by_window["statistics"] = statistics
     by_window["accessible"] = intervals.bases_between(genotypes.accessible, edges) / np.diff(edges)
     by_window["recombination"] = np.full(len(statistics), np.nan)
@@ -64,7 +70,7 @@ def replicate_features(
     rows, details = [], []
     for replicate in replicates:
         edges = np.arange(WINDOWS_PER_FRAME + 1) * (replicate.genotypes.end // WINDOWS_PER_FRAME)
-        rows.append(frame_arrays(replicate.genotypes, edges, wanted))
+        rows.append(frame_arrays(replicate.genotypes, edges, wanted, definition))
         identity = {"label": replicate.label, "stream": origin["stream"], "index": replicate.index}
         details.append(identity | replicate.parameters)
     return Features(

@@ -166,7 +166,7 @@ def _fill(
 
 
 def multiscale_statistics(
-    genotypes: Genotypes, edges: np.ndarray
+    genotypes: Genotypes, edges: np.ndarray, *, phased: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For equal windows between 0-based edges: their statistics, their bins and their spans.
 
@@ -182,7 +182,7 @@ def multiscale_statistics(
     bins = np.empty((len(bases), len(BIN_CHANNELS)), dtype=np.float32)
     spans = np.full((windows, len(SPAN_WIDTHS), len(SPAN_CHANNELS)), np.nan, dtype=np.float32)
     _fill(
-        rows_of(genotypes),
+        rows_of(genotypes, phased=phased),
         np.searchsorted(genotypes.positions, bin_edges),
         bases.reshape(windows, -1).sum(axis=1),
         bases / np.diff(bin_edges),

@@ -15,6 +15,24 @@ STATISTICS = (
     "diplo_Omega",
 )
 
+# The same twelve, of haplotypes.
+PHASED_STATISTICS = (*STATISTICS[:6], "HapCount", "H1", "H12", "H2/H1", "ZnS", "Omega")
+# With ancestral alleles there are three more, and all 15 are in the order of diploSHIC's files.
+DERIVED_STATISTICS = ("thetaH", "fayWuH", "maxFDA")
+POLARISED_STATISTICS = (
+    *PHASED_STATISTICS[:3],
+    *DERIVED_STATISTICS,
+    *PHASED_STATISTICS[6:],
+    *PHASED_STATISTICS[3:6],
+)
+
+
+def statistic_names(*, phased: bool, polarised: bool) -> tuple[str, ...]:
+    if not phased:
+        return STATISTICS
+    return POLARISED_STATISTICS if polarised else PHASED_STATISTICS
+
+
 # Classes of the folded spectrum: one and two copies, then minor allele frequencies up to these.
 FREQUENCY_LIMITS = (0.08, 0.15, 0.25, 0.37)
 FREQUENCY_CLASSES = ("singletons", "doubletons", "to 8%", "to 15%", "to 25%", "to 37%", "to 50%")

@@ -78,7 +78,7 @@ def spectra_and_decay(genotypes: Genotypes, edges: np.ndarray) -> tuple[np.ndarr
     genotypes = genotypes.select(
         slice(*np.searchsorted(genotypes.positions, [edges[0], edges[-1] + 2 * size]))
     )
-    rows = rows_of(genotypes)
+    rows = rows_of(genotypes, phased=False)
     bounds = np.searchsorted(genotypes.positions, edges[0] + size * np.arange(windows + 3))
     spectra = np.zeros((windows + 2, len(FREQUENCY_CLASSES)))
     decay = np.empty((windows, len(DISTANCE_LIMITS)))

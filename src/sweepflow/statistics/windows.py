@@ -1,4 +1,8 @@
-"""The 12 unphased statistics of Kern and Schrider (2018), window by window."""
+"""The 12 statistics of Kern and Schrider (2018), window by window.
+
+With phase, each chromosome is compared as an individual that is homozygous for it. That turns
+genotype classes into haplotypes, and the r² of dosages into that of alleles.
+"""
 
 from typing import NamedTuple
 
@@ -53,11 +57,24 @@ def _spaced_individuals(rows: np.ndarray, chromosomes: int, individuals: int) ->
     return result
 
 
-def rows_of(genotypes: Genotypes) -> Rows:
+@kernel()
+def _spaced_homozygotes(rows: np.ndarray, chromosomes: int, individuals: int) -> np.ndarray:
+    """Packed rows in which each of so many evenly spaced chromosomes stands twice."""
+    chosen = [index * chromosomes // individuals for index in range(individuals)]
+    result = np.zeros((len(rows), (individuals + 31) >> 5), dtype=np.uint64)
+    for snp in range(len(rows)):
+        for place, chromosome in enumerate(chosen):
+            bit = rows[snp, chromosome >> 6] >> np.uint64(chromosome & 63) & np.uint64(1)
+            result[snp, place >> 5] |= np.uint64(3) * bit << np.uint64(2 * (place & 31))
+    return result
+
+
+def rows_of(genotypes: Genotypes, *, phased: bool) -> Rows:
     chromosomes = genotypes.chromosomes
-    individuals = min(chromosomes // 2, MOST_COMPARED_INDIVIDUALS)
+    individuals = min(chromosomes if phased else chromosomes // 2, MOST_COMPARED_INDIVIDUALS)
+    spaced = _spaced_homozygotes if phased else _spaced_individuals
     whole = [np.ascontiguousarray(rows) for rows in (genotypes.alleles, genotypes.missing)]
-    compared = [_spaced_individuals(rows, chromosomes, individuals) for rows in whole]
+    compared = [spaced(rows, chromosomes, individuals) for rows in whole]
     return Rows(whole[0], whole[1], chromosomes, compared[0], compared[1], individuals)
 
 
@@ -99,8 +116,10 @@ def _fill_windows(rows: Rows, bounds: np.ndarray, bases: np.ndarray, values: np.
         fill_statistics(rows, first, last, bases[window], counts, values[window])
 
 
-def window_statistics(genotypes: Genotypes, edges: np.ndarray) -> np.ndarray:
-    """float64 (windows, 12): the `STATISTICS` of the windows between rising 0-based edges.
+def window_statistics(
+    genotypes: Genotypes, edges: np.ndarray, *, phased: bool = False
+) -> np.ndarray:
+    """float64 (windows, 12): `STATISTICS` or `PHASED_STATISTICS` between rising 0-based edges.
 
     π, θW and the distances between individuals are per accessible base. A window with no
     accessible base is NaN. One with no SNP has one genotype class, H1 = H12 = 1, and 0 otherwise.
@@ -108,5 +127,5 @@ def window_statistics(genotypes: Genotypes, edges: np.ndarray) -> np.ndarray:
     values = np.empty((len(edges) - 1, len(STATISTICS)))
     bounds = np.searchsorted(genotypes.positions, edges)
     bases = intervals.bases_between(genotypes.accessible, np.asarray(edges, dtype=np.int64))
-    _fill_windows(rows_of(genotypes), bounds, bases, values)
+    _fill_windows(rows_of(genotypes, phased=phased), bounds, bases, values)
     return values

@@ -9,10 +9,12 @@ import numpy as np
 
 from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
 from sweepflow.coalescent.batches import Batch
-from sweepflow.coalescent.observe import lay_template
+from sweepflow.coalescent.observe import lay_template, mispolarise
 from sweepflow.errors import InputError
 from sweepflow.features import Definition, Features, concatenate
 from sweepflow.fitting.layout import lay_out, usual_chromosomes
+from sweepflow.fitting.phase import choose_phase, unsuited_reason
+from sweepflow.fitting.survey import survey
 from sweepflow.formats.archive import archive_kind
 from sweepflow.formats.diploshic_sets import labelled_ms_files, stream_of
 from sweepflow.formats.feature_file import write_features
@@ -26,9 +28,8 @@ from sweepflow.genotypes import Genotypes
 from sweepflow.progress import progress
 from sweepflow.replicate import Replicate
 from sweepflow.scenario.files import load_scenario, load_templates, parse_scenario
-from sweepflow.scenario.model import Scenario
+from sweepflow.scenario.model import Observation, Scenario
 from sweepflow.statistics.frame_features import frame_arrays, replicate_features
-from sweepflow.statistics.names import STATISTICS
 
 LEAST_CHROMOSOMES = 4
 MOST_WINDOWS = 2_000_000
@@ -43,6 +44,7 @@ def featurize(
     model: Path | None = None,
     window_size: int | None = None,
     architecture: str | None = None,
+    phased: bool = False,
     out_format: str = "features",
     label: str | None = None,
     sweep_window: int | None = None,
@@ -58,8 +60,13 @@ def featurize(
     wanted = () if out_format == "fvec" else ARRAYS[architecture or DEFAULT_ARCHITECTURE]
 
     kinds = {None if path.is_dir() else archive_kind(path) for path in inputs}
+    if phased and not definition.phased:
+        polarised = kinds != {"genotypes"} or _is_polarised(GenotypeFiles(inputs))
+        definition = definition.with_phase(phased=True, polarised=polarised)
     if kinds == {"simulations"}:
-        features = concatenate([_of_simulations(path, wanted) for path in inputs], inputs)
+        features = concatenate(
+            [_of_simulations(path, definition, wanted) for path in inputs], inputs
+        )
     elif kinds not in ({"genotypes"}, {None}):
         raise InputError(
             f"{inputs[0]}: featurize reads files from extract, files from simulate or ms files, "
@@ -78,13 +85,16 @@ def featurize(
             )
         ]
         templates = load_templates(given, str(scenario), observation) if given else []
-        parts = [_of_ms(*entry, definition, templates, wanted) for entry in files]
+        seen = given.observation if given else Observation()
+        parts = [_of_ms(*entry, definition, seen, templates, wanted) for entry in files]
         features = concatenate(parts, [entry[0] for entry in files])
 
     if out_format == "fvec":
         features = features.take(features.usable)
         places = [features.columns.get(name) for name in ("chrom", "start", "end")]
-        write_fvec(out, FeatureVectors(STATISTICS, features.arrays["normalised"], *places))
+        write_fvec(
+            out, FeatureVectors(features.definition.names, features.arrays["normalised"], *places)
+        )
     else:
         write_features(out, features)
 
@@ -95,6 +105,12 @@ def featurize_batch(batch: Batch, wanted: Collection[str]) -> Features:
     return replicate_features(batch.replicates(), definition, wanted, batch.origin())
 
 
+def _is_polarised(files: GenotypeFiles) -> bool:
+    """Refuses genotypes that are not phased."""
+    phase = choose_phase(files.source, survey(files).pieces, None, None, asked=True)
+    return phase.polarised_fraction > 0
+
+
 def _check_sample(source: Path, chromosomes: int) -> None:
     if chromosomes < LEAST_CHROMOSOMES:
         raise InputError(
@@ -103,13 +119,17 @@ def _check_sample(source: Path, chromosomes: int) -> None:
         )
 
 
-def _of_simulations(path: Path, wanted: Collection[str]) -> Features:
+def _of_simulations(path: Path, asked: Definition, wanted: Collection[str]) -> Features:
+    """All simulations have phase and ancestral alleles, so they serve any statistics."""
     origin = read_origin(path)
     scenario = parse_scenario(origin["scenario"], path)
     _check_sample(path, scenario.sample_size)
     replicates = (each for block in read_blocks(path) for each in block)
     shown = progress(replicates, "Featurizing", "replicates")
-    return replicate_features(shown, scenario.feature_definition(), wanted, origin)
+    definition = scenario.feature_definition()
+    if asked.phased and not definition.phased:
+        definition = replace(definition, statistics=asked.statistics)
+    return replicate_features(shown, definition, wanted, origin)
 
 
 def _of_ms(
@@ -117,6 +137,7 @@ def _of_ms(
     label: str | None,
     sweep_window: int | None,
     definition: Definition,
+    seen: Observation,
     templates: Sequence[Genotypes],
     wanted: Collection[str],
 ) -> Features:
@@ -143,11 +164,17 @@ def _of_ms(
                 genotypes = lay_template(
                     genotypes, replace(template, genetic_map=genotypes.genetic_map), generator
                 )
+            if seen.polarised_fraction:
+                shares = (seen.polarised_fraction, seen.mispolarised_fraction)
+                genotypes = mispolarise(genotypes, *shares, generator)
             yield Replicate(genotypes.common(least), label or "", index, parameters)
 
     shown = progress(replicates(), path.name, "replicates")
     features = replicate_features(shown, definition, wanted, origin)
-    return replace(features, definition=Definition(sizes.pop(), window_size, least, False))
+    return replace(
+        features,
+        definition=Definition(sizes.pop(), window_size, least, False, definition.statistics),
+    )
 
 
 def _of_genotypes(
@@ -178,7 +205,9 @@ def _of_genotypes(
         "shard": [shard, shards],
         "data": {"population": files.population, "records": files.counts, "notes": files.notes},
     }
-    definition = Definition(chromosomes, window_size, least, bool(definition.mapped))
+    definition = Definition(
+        chromosomes, window_size, least, bool(definition.mapped), definition.statistics
+    )
 
     parts = []
     contigs = (
@@ -192,6 +221,7 @@ def _of_genotypes(
             reason = "other_sample_size"
         elif reason is None and definition.mapped and not len(genotypes.genetic_map):
             reason = "not_in_genetic_map"
+        reason = reason or unsuited_reason(genotypes, definition)
         if not definition.mapped:
             genotypes = replace(genotypes, genetic_map=np.empty((0, 2)))
         layout = lay_out(genotypes, window_size, least)
@@ -199,7 +229,7 @@ def _of_genotypes(
         status = layout.status if reason is None else np.full(len(layout.status), reason)
         columns = {"chrom": np.full(len(status), genotypes.contig), "start": edges[:-1]}
         columns |= {"end": edges[1:], "status": status}
-        arrays = frame_arrays(layout.genotypes, layout.edges, wanted)
+        arrays = frame_arrays(layout.genotypes, layout.edges, wanted, definition)
         parts.append(Features(definition, arrays, columns, origin))
     features = concatenate(parts)
     return features if names else features.take(np.arange(0))

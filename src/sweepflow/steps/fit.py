@@ -8,6 +8,7 @@ from pathlib import Path
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.coalescent.replicates import Simulator
 from sweepflow.errors import InputError
+from sweepflow.fitting.phase import choose_phase
 from sweepflow.fitting.scenario import Data, adapt_scenario, fit_scenario
 from sweepflow.fitting.survey import survey
 from sweepflow.formats.genotype_file import GenotypeFiles
@@ -33,6 +34,8 @@ def fit(
     window_size: int | None = None,
     scenario: str | Path | None = None,
     model: Path | None = None,
+    phased: bool = False,
+    mispolarisation: float | None = None,
     species: str | None = None,
     demography: str | None = None,
     mutation_rate: float | None = None,
@@ -68,7 +71,13 @@ def fit(
     if map_rate and recombination_rate is None:
         # The map knows these contigs better than the species' mean does.
         knowledge = replace(knowledge, recombination_rate=None)
-    data = Data(source, surveyed, least, map_rate, seed)
+    if given and given.observation.phased:
+        phased = True
+        if mispolarisation is None and given.observation.polarised_fraction:
+            mispolarisation = given.observation.mispolarised_fraction
+    definition = trained.definition if trained else None
+    phase = choose_phase(source, surveyed.pieces, definition, mispolarisation, asked=phased)
+    data = Data(source, surveyed, least, map_rate, phase, seed)
     if given:
         fitted, templates = adapt_scenario(data, given, window_size, knowledge)
     else:
