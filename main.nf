@@ -29,10 +29,10 @@ workflow {
         VERSIONS()
         def library = VERSIONS.out.installation.map { installation -> libraryDigest(installation) }
         PREPARATION(channel.fromList(sets).combine(library).map { settings, digest -> [[id: settings.id ?: 'data', set: settings.id, library: digest], settings] })
-        TRAINING(PREPARATION.out.populations)
-        SCAN(PREPARATION.out.populations, TRAINING.out.models)
+        TRAINING(PREPARATION.out.scans)
+        SCAN(PREPARATION.out.scans, TRAINING.out.models)
         RESULTS(
-            PREPARATION.out.populations,
+            PREPARATION.out.scans,
             TRAINING.out.models,
             TRAINING.out.metrics,
             SCAN.out.calls,

@@ -16,7 +16,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="+",
         metavar="SCORES",
-        help="files from predict: one population's, and those of `simulate --null`",
+        help="files from predict: one population's, and those of `simulate --null`, at one or "
+        "more window sizes",
     )
     options.add_outdir(parser)
     options.add_error_control(parser)

@@ -19,6 +19,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     options.add_window_size(parser)
     options.add_scenario(parser, "adapt it to the data instead of fitting")
     options.add_model(parser, "check that it suits the data, and keep its window size")
+    options.add_any_window_size(parser)
     options.add_phase(parser)
     options.add_knowledge(parser)
     options.add_seed(parser)

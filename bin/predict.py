@@ -15,6 +15,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "features", type=Path, nargs="+", metavar="FEATURES", help="features, or .fvec files"
     )
     options.add_model(parser, "from train", required=True)
+    options.add_any_window_size(parser)
     options.add_out(parser, "the scores")
     parser.add_argument(
         "--format",

@@ -23,7 +23,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     options.add_outdir(parser)
     options.add_overwrite(parser)
     options.add_genes(parser)
-    options.add_window_size(parser)
+    options.add_window_size(parser, several=True)
+    parser.add_argument(
+        "--one-model",
+        action="store_true",
+        help="let the first window size's model, or --model, serve every size",
+    )
     options.add_scenario(parser, "train on it instead of fitting one")
     options.add_model(parser, "use it instead of training one")
     options.add_architecture(parser, DEFAULT_ARCHITECTURE)

@@ -122,6 +122,12 @@ $flag('recombination-rate', $known.recombination_rate)
         <param argument="--prevalence" type="float" value="0.01" min="0" max="1" label="Share of windows expected to hold a sweep"
                help="It changes a window's class, but no probability or q-value."/>
     </xml>
+    <xml name="calls">
+        <param name="summary" type="data" format="json" label="Summary, from sweepflow call"/>
+        <param name="windows" type="data" format="tabular" label="Windows, from the same run"/>
+        <param name="candidates" type="data" format="tabular" label="Candidates, from the same run"/>
+        <param name="sweeps" type="data" format="tabular" label="Regions, from the same run"/>
+    </xml>
     <xml name="genes">
         <param argument="--genes" type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" label="Genes to show in the report"/>
     </xml>
@@ -155,7 +161,7 @@ $flag('recombination-rate', $known.recombination_rate)
 
     <token name="@STEPS@"><![CDATA[
 This is one step of sweepflow, which finds selective sweeps. **sweepflow run** does all of them at
-once: extract, fit, simulate, featurize, balance, train, predict, call and plot. Use the steps to
+once: extract, fit, simulate, featurize, balance, train, predict, call, explain and plot. Use the steps to
 inspect or change what passes between them.
     ]]></token>
     <token name="@READING@"><![CDATA[

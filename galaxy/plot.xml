@@ -12,6 +12,10 @@
     ln -s '$population.windows' population_${number}/windows.tsv &&
     ln -s '$population.candidates' population_${number}/candidates.tsv &&
     ln -s '$population.sweeps' population_${number}/sweeps.tsv &&
+    #if $population.explanations
+        mkdir population_${number}/explanations &&
+        ln -s '$population.explanations' population_${number}/explanations/explanations.tsv &&
+    #end if
 #end for
 sweepflow plot
 #for $number in range(len($populations))
@@ -22,11 +26,9 @@ $flag('genes', $genes)
 --out results/report.html
     ]]></command>
     <inputs>
-        <repeat name="populations" title="Population" min="1" help="Four outputs of one run of sweepflow call.">
-            <param name="summary" type="data" format="json" label="Summary"/>
-            <param name="windows" type="data" format="tabular" label="Windows"/>
-            <param name="candidates" type="data" format="tabular" label="Candidates"/>
-            <param name="sweeps" type="data" format="tabular" label="Regions"/>
+        <repeat name="populations" title="Population" min="1">
+            <expand macro="calls"/>
+            <param name="explanations" type="data" format="tabular" optional="true" label="Explanations, from sweepflow explain"/>
         </repeat>
         <expand macro="genes"/>
     </inputs>

@@ -50,13 +50,14 @@ $flag('genes', $genes)
         <expand macro="by_population" name="sweeps_bed" file="sweeps\.bed" format="bed" label="regions as BED"/>
         <expand macro="by_population" name="candidates" file="candidates\.tsv" format="tabular" label="candidates"/>
         <expand macro="by_population" name="windows" file="windows\.tsv" format="tabular" label="windows"/>
+        <expand macro="by_population" name="explanations" file="explanations/explanations\.tsv" format="tabular" label="explanations"/>
         <expand macro="by_population" name="summaries" file="summary\.json" format="json" label="summaries"/>
         <expand macro="by_population" name="scenarios" file="scenario\.yaml" format="yaml" label="scenarios"/>
         <expand macro="by_population" name="observations" file="scenario\.observation" format="zip" label="observation files"/>
         <expand macro="by_population" name="models" file="classifier\.model" format="zip" label="models"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="10">
+        <test expect_num_outputs="11">
             <param name="vcf" value="toy.vcf.gz" ftype="vcf_bgzip"/>
             <param name="samples" value="toy.samples.tsv" ftype="tabular"/>
             <param name="population" value="north"/>

@@ -55,6 +55,15 @@ steps:
   call:
     tool_id: sweepflow_call
     in: {genome_scores: predict_genome/scores, null_scores: predict_null/scores}
+  explain:
+    tool_id: sweepflow_explain
+    in:
+      features: featurize_genome/features
+      model: train/model
+      summary: call/summary
+      windows: call/windows
+      candidates: call/candidates
+      sweeps: call/sweeps
   plot:
     tool_id: sweepflow_plot
     in:
@@ -62,6 +71,7 @@ steps:
       populations_0|windows: call/windows
       populations_0|candidates: call/candidates
       populations_0|sweeps: call/sweeps
+      populations_0|explanations: explain/explanations
       genes: genes
     state:
       populations: [{}]

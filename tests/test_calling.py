@@ -60,7 +60,7 @@ def called(folder, sweeps=(), *, windows=1000, inflation=0.0, shift=0.0, edit=No
     observed = scores(*odds, columns | {"status": np.full(windows, "ok")}, generator, shift)
     if edit:
         edit(observed)
-    write_calls(observed, null, folder, 0.05, 0.01)
+    write_calls([(observed, null)], folder, 0.05, 0.01)
     peaks = sorted(int(row["peak"]) // SIZE for row in read_rows(folder / "sweeps.tsv"))
     return peaks, json.loads((folder / "summary.json").read_text())
 

@@ -17,12 +17,13 @@ GALAXY = PROJECT / "galaxy"
 MACROS = ElementTree.parse(GALAXY / "macros.xml").getroot()
 # Options for clusters, for other programs' file formats, or for what Galaxy does itself.
 LEFT_OUT = {
-    "run": "overwrite check",
-    "fit": "observation",
+    "run": "overwrite check one_model",
+    "fit": "observation any_window_size",
     "simulate": "shard shards class format sample_size window_size "
     "species demography mutation_rate recombination_rate",
     "featurize": "shard shards class format sweep_window observation window_size phased",
-    "predict": "format",
+    "predict": "format any_window_size",
+    "explain": "replicate method",
     "plot": "command",
 }
 

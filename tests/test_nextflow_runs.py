@@ -11,7 +11,8 @@ from sweepflow.steps.run import run
 from sweepflow.steps.toy import PLANTED, toy
 
 # The test profile's settings.
-SETTINGS = {"architecture": "extra-trees", "replicates": 150, "window_size": 50_000}
+SETTINGS = {"architecture": "extra-trees", "replicates": 150, "window_size": [50_000]}
+SENTENCES = "explanations/explanations.tsv"
 ONE_SHARD = ("--replicates_per_shard", 1000, "--genome_shards", 1)
 first_run = pytest.mark.xdist_group("nextflow")
 
@@ -43,11 +44,11 @@ def test_sharded_pipeline_equals_sweepflow_run(data, north, tmp_path):
     run(vcf=[data / "toy.vcf.gz"], samples=north / "samples.tsv", outdir=tmp_path, **SETTINGS)
     expected, found = tmp_path / "north", north / "first" / "north"
     assert names_in(found) == names_in(expected)
-    for name in ("windows.tsv", "candidates.tsv", "sweeps.bed", "scenario.yaml"):
+    for name in ("windows.tsv", "candidates.tsv", "sweeps.bed", "scenario.yaml", SENTENCES):
         assert (found / name).read_bytes() == (expected / name).read_bytes(), name
     best = read_table(found / "candidates.tsv")[0]
     assert best["chrom"] == "chr1"
-    assert abs(int(best["peak"]) - PLANTED["chr1"].position) <= 3 * SETTINGS["window_size"]
+    assert abs(int(best["peak"]) - PLANTED["chr1"].position) <= 3 * SETTINGS["window_size"][0]
     assert "north" in (north / "first" / "report.html").read_text()
     assert names_in(north / "first" / "figures") == names_in(tmp_path / "figures")
     assert "TRAIN: sweepflow " in (north / "first" / "versions.yml").read_text()
@@ -92,6 +93,26 @@ def test_sample_sheet_scans_with_a_stored_model_and_keeps_text_as_text(data, nor
         for folder in (summary.parent, model.parent)
     )
     assert scanned == trained
+
+
+@pytest.mark.xdist_group("sizes")
+def test_one_model_at_two_window_sizes_equals_sweepflow_run(data, tmp_path):
+    inputs = {"vcf": [data / "toy.vcf.gz"], "samples": data / "toy.samples.tsv"}
+    settings = SETTINGS | {"replicates": 100, "population": ["north"], "one_model": True}
+    run(**inputs, **settings | {"window_size": [50_000, 30_000]}, outdir=tmp_path / "expected")
+    # The results of an earlier run, at another size, are to be replaced.
+    shutil.copytree(tmp_path / "expected/north/30000", tmp_path / "results/north/20000")
+    options = ("--window_size", "50,000 30000", "--one_model", "--replicates", 100, "--overwrite")
+    done = nextflow(tmp_path, "-profile", "test", *options, *ONE_SHARD, NXF_SYNTAX_PARSER="v2")
+
+    assert sum("TRAINING:TRAIN" in task["name"] for task in done.tasks) == 1
+    expected, found = (
+        {path.relative_to(folder): path for path in folder.rglob("*")}
+        for folder in (tmp_path / "expected/north", tmp_path / "results/north")
+    )
+    assert found.keys() == expected.keys()
+    for name in (name for name in expected if name.suffix in (".tsv", ".yaml")):
+        assert found[name].read_bytes() == expected[name].read_bytes(), name
 
 
 def test_killed_task_gets_more_and_new_code_is_not_resumed(tmp_path):

@@ -3,28 +3,38 @@
 
 include { BALANCE } from '../modules/balance/main'
 include { CALL } from '../modules/call/main'
+include { EXPLAIN } from '../modules/explain/main'
 include { FEATURIZE ; FEATURIZE as FEATURIZE_GENOME ; FEATURIZE as FEATURIZE_NULL } from '../modules/featurize/main'
 include { PREDICT as PREDICT_GENOME ; PREDICT as PREDICT_NULL } from '../modules/predict/main'
 include { SIMULATE ; SIMULATE as SIMULATE_NULL } from '../modules/simulate/main'
 include { TRAIN } from '../modules/train/main'
-include { gathered ; genomeShards ; simulationShards ; withPopulation } from './shards'
+include { acrossSizes ; gathered ; genomeShards ; populationOf ; simulationShards ; withScan } from './shards'
 
-// A model for each population: the stored one, or one trained on simulations of its scenario.
+def borrowsModel(settings) {
+    return !settings.model && settings.one_model && settings.window_size != settings.window_sizes.first()
+}
+
+// A model for each scan: the stored one, one trained on its scenario, or the first window size's.
 workflow TRAINING {
     take:
-    populations // [meta, settings]
+    scans // [meta, settings]
 
     main:
-    def stored = populations.filter { _meta, settings -> settings.model }.map { meta, settings -> [meta, settings.model] }
-    def untrained = populations.filter { _meta, settings -> !settings.model }
+    def stored = scans.filter { _meta, settings -> settings.model }.map { meta, settings -> [meta, settings.model] }
+    def untrained = scans.filter { _meta, settings -> !settings.model && !borrowsModel(settings) }
 
     SIMULATE(untrained.flatMap { meta, settings -> simulationShards(meta, settings, false) })
-    FEATURIZE(withPopulation(SIMULATE.out.simulations, untrained).map { meta, simulations, settings -> [meta, simulations, [], [], settings.subMap('architecture', 'phased')] })
+    FEATURIZE(withScan(SIMULATE.out.simulations, untrained).map { meta, simulations, settings -> [meta, simulations, [], [], settings.subMap('architecture', 'phased')] })
     BALANCE(gathered(FEATURIZE.out.features).join(untrained).map { meta, features, settings -> [meta, features, settings.subMap('seed')] })
     TRAIN(BALANCE.out.training.join(untrained).map { meta, training, settings -> [meta, training, settings.subMap('architecture', 'seed')] })
 
-    models = TRAIN.out.model.mix(stored)
-    metrics = TRAIN.out.metrics
+    def borrowed = scans
+        .filter { _meta, settings -> borrowsModel(settings) }
+        .map { meta, _settings -> [populationOf(meta), meta] }
+        .combine(TRAIN.out.model.join(TRAIN.out.metrics).map { meta, model, tested -> [populationOf(meta), model, tested] }, by: 0)
+
+    models = TRAIN.out.model.mix(stored, borrowed.map { _population, meta, model, _tested -> [meta, model] })
+    metrics = TRAIN.out.metrics.mix(borrowed.map { _population, meta, _model, tested -> [meta, tested] })
     versions = SIMULATE.out.versions.mix(FEATURIZE.out.versions, BALANCE.out.versions, TRAIN.out.versions)
 
     emit:
@@ -33,14 +43,14 @@ workflow TRAINING {
     versions
 }
 
-// Scores for each population's genome and for its null, and the calls from the two.
+// Scores for each scan's genome and for its null, and each population's calls from them all.
 workflow SCAN {
     take:
-    populations // [meta, settings]
+    scans // [meta, settings]
     models // [meta, model]
 
     main:
-    def scanned = populations.filter { _meta, settings -> !settings.train_only }
+    def scanned = scans.filter { _meta, settings -> !settings.train_only }
 
     FEATURIZE_GENOME(
         scanned.flatMap { meta, settings ->
@@ -49,21 +59,31 @@ workflow SCAN {
             }
         }
     )
-    PREDICT_GENOME(withPopulation(FEATURIZE_GENOME.out.features, models))
+    def scoring = models.join(scanned).map { meta, model, settings -> [meta, [model, [any_window_size: settings.one_model]]] }
+    PREDICT_GENOME(withScan(FEATURIZE_GENOME.out.features, scoring).map { meta, features, rest -> [meta, features] + rest })
 
     SIMULATE_NULL(scanned.flatMap { meta, settings -> simulationShards(meta, settings, true) })
-    FEATURIZE_NULL(withPopulation(SIMULATE_NULL.out.simulations, scanned).map { meta, simulations, settings -> [meta, simulations, [], settings.model, settings.subMap('architecture')] })
-    PREDICT_NULL(gathered(FEATURIZE_NULL.out.features).join(models))
+    FEATURIZE_NULL(withScan(SIMULATE_NULL.out.simulations, scanned).map { meta, simulations, settings -> [meta, simulations, [], settings.model, settings.subMap('architecture')] })
+    PREDICT_NULL(gathered(FEATURIZE_NULL.out.features).join(scoring).map { meta, features, rest -> [meta, features] + rest })
 
-    CALL(
-        gathered(PREDICT_GENOME.out.scores)
-            .join(PREDICT_NULL.out.scores)
-            .join(scanned)
-            .map { meta, genome, simulated, settings -> [meta, genome + [simulated], settings.subMap('fdr', 'prevalence')] }
+    def scores = scanned
+        .join(gathered(PREDICT_GENOME.out.scores))
+        .join(PREDICT_NULL.out.scores)
+        .map { meta, settings, genome, simulated -> [meta, settings, genome + [simulated]] }
+    CALL(acrossSizes(scores).map { meta, settings, sizes -> [meta, sizes.collectMany { paths -> paths }, settings.subMap('fdr', 'prevalence')] })
+
+    def read = scanned
+        .join(gathered(FEATURIZE_GENOME.out.features))
+        .join(models)
+        .map { meta, settings, features, model -> [meta, settings, [features: features, model: model]] }
+    EXPLAIN(
+        acrossSizes(read)
+            .join(CALL.out.calls)
+            .map { meta, _settings, sizes, folder -> [meta, sizes.collectMany { each -> each.features }, sizes.collect { each -> each.model }.unique(), folder, [:]] }
     )
 
-    calls = CALL.out.calls
-    versions = CALL.out.versions.mix(FEATURIZE_GENOME.out.versions, PREDICT_GENOME.out.versions, SIMULATE_NULL.out.versions, FEATURIZE_NULL.out.versions, PREDICT_NULL.out.versions)
+    calls = EXPLAIN.out.calls
+    versions = CALL.out.versions.mix(EXPLAIN.out.versions, FEATURIZE_GENOME.out.versions, PREDICT_GENOME.out.versions, SIMULATE_NULL.out.versions, FEATURIZE_NULL.out.versions, PREDICT_NULL.out.versions)
 
     emit:
     calls

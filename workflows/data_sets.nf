@@ -99,6 +99,16 @@ def splitScenario(text, base, source) {
     return [scenario: null, scenario_file: path] + (beside.exists() ? [observation: beside] : [:])
 }
 
+// [null] stands for the size that is fitted.
+def windowSizes(given, source) {
+    def texts = given instanceof List ? given : given?.tokenize()
+    def sizes = (texts ?: []).collect { text -> text ==~ /\d{1,3}([,_]\d{3}){1,2}|\d{2,9}/ ? text.replaceAll('[,_]', '').toLong() : 0 }.unique()
+    if (sizes.any { size -> size < 10 } || sizes.size() > 10) {
+        error("${source}window_size: expected up to 10 whole numbers of 10 or more, with spaces between, not '${given}'.")
+    }
+    return sizes ?: [null]
+}
+
 // An absent file is [], which is what a process takes for it.
 def resolved(given, bases, source) {
     def names = ['samples', 'mask', 'exclude', 'ancestral', 'genetic_map', 'genes', 'observation', 'model']
@@ -111,6 +121,7 @@ def resolved(given, bases, source) {
     settings.indexes = given.region ? indexesOf(settings.vcf) : []
     settings.population = given.population instanceof String ? given.population.tokenize(',').collect { name -> name.trim() } : given.population
     settings.region = given.region instanceof String ? given.region.tokenize() : given.region
+    settings.window_sizes = windowSizes(given.window_size, source)
     settings.toy = given.toy && !given.vcf
 
     if (!settings.vcf && !settings.toy && !(given.train_only && given.scenario)) {

@@ -41,7 +41,7 @@ def typed(name, value, source = '--') {
         error("${refusal} one of ${definition['enum'].join(', ')}, not '${text}'.")
     }
     if (value instanceof List) {
-        return name in ['vcf', 'population', 'region'] ? value.collect { each -> each.toString() } : error("${refusal} one value, not a list.")
+        return name in ['vcf', 'population', 'region', 'window_size'] ? value.collect { each -> each.toString() } : error("${refusal} one value, not a list.")
     }
     return text
 }
@@ -55,13 +55,13 @@ def checkedParameters(given, leftOver) {
         error(meant in known ? "Unknown parameter. Write --${meant}, with underscores." : "Unknown parameter --${unknown.first()}. --help lists them all.")
     }
     // Nextflow would drop these words, and all but the last of a repeated parameter, in silence.
-    def several = "For several values, write --vcf 'chr*.vcf.gz' in quotes, --population A,B or --region 'chr1 chr2'."
+    def several = "For several values, write --vcf 'chr*.vcf.gz' in quotes, --population A,B, --region 'chr1 chr2' or --window_size '50000 100000'."
     // It adds a 'true' of its own after -stub.
     def stray = leftOver.find { word -> word != 'true' }
     if (stray) {
         error("'${stray}' belongs to no parameter. ${several}")
     }
-    def repeated = ['vcf', 'population', 'region'].find { name -> (workflow.commandLine ?: '').findAll(" --${name}[ =]").size() > 1 }
+    def repeated = ['vcf', 'population', 'region', 'window_size'].find { name -> (workflow.commandLine ?: '').findAll(" --${name}[ =]").size() > 1 }
     if (repeated) {
         error("--${repeated} is given more than once. ${several}")
     }

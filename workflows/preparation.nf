@@ -1,4 +1,4 @@
-// From data sets to populations, each with its genotypes and the scenario to simulate.
+// From data sets to scans: a population at one window size, with its genotypes and its scenario.
 
 include { EXTRACT } from '../modules/extract/main'
 include { FIT } from '../modules/fit/main'
@@ -7,6 +7,10 @@ include { TOY } from '../modules/toy/main'
 
 def populationMeta(meta, folder) {
     return meta + [id: meta.set ? "${meta.set}/${folder}".toString() : folder, folder: folder]
+}
+
+def scansOf(meta, settings) {
+    return settings.window_sizes.collect { size -> [meta + [window_size: size], settings + [window_size: size]] }
 }
 
 def knowledge(settings) {
@@ -37,27 +41,29 @@ workflow PREPARATION {
             [meta, settings.vcf, settings.indexes, settings.samples, settings.mask, settings.exclude, settings.ancestral, settings.genetic_map, settings.subMap('population', 'region', 'min_depth', 'min_gq')]
         }
     )
-    def extracted = chosen.join(EXTRACT.out.genotypes)
+    def extracted = chosen.join(EXTRACT.out.genotypes).flatMap { meta, settings, genotypes -> scansOf(meta, settings + [genotypes: genotypes]) }
     FIT(
-        extracted.map { meta, settings, genotypes ->
-            [meta, genotypes, settings.scenario_file, settings.model, settings.demography_file, knowledge(settings) + settings.subMap('phased', 'mispolarisation', 'seed')]
+        extracted.map { meta, settings ->
+            def options = knowledge(settings) + settings.subMap('phased', 'mispolarisation', 'seed') + [any_window_size: settings.one_model]
+            [meta, settings.genotypes, settings.scenario_file, settings.model, settings.demography_file, options]
         }
     )
 
     // A fitted scenario holds what the user knows. Without data, SIMULATE is told instead.
     def fitted = extracted
         .join(FIT.out.scenario)
-        .map { meta, settings, genotypes, scenario, observation ->
-            [meta, settings + [genotypes: genotypes, scenario_file: scenario, observation: observation, demography_file: [], knowledge: [:]]]
+        .map { meta, settings, scenario, observation ->
+            [meta, settings + [scenario_file: scenario, observation: observation, demography_file: [], knowledge: [:]]]
         }
     def without_data = sets
         .filter { _meta, settings -> !settings.vcf && !settings.toy }
-        .map { meta, settings -> [populationMeta(meta, 'all'), settings + [folders: ['all'], knowledge: knowledge(settings)]] }
+        .flatMap { meta, settings -> scansOf(populationMeta(meta, 'all'), settings + [folders: ['all']]) }
+        .map { meta, settings -> [meta, settings + [knowledge: knowledge(settings)]] }
 
-    populations = fitted.mix(without_data)
+    scans = fitted.mix(without_data)
     versions = TOY.out.versions.mix(POPULATIONS.out.versions, EXTRACT.out.versions, FIT.out.versions)
 
     emit:
-    populations // [meta, settings]
+    scans // [meta, settings]
     versions
 }

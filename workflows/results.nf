@@ -2,26 +2,38 @@
 // together and never mix with another run's, which publishDir, going task by task, cannot promise.
 
 include { PLOT } from '../modules/plot/main'
+include { acrossSizes } from './shards'
 
 def resultNames() {
     return ['windows.tsv', 'candidates.tsv', 'sweeps.tsv', 'sweeps.bed', 'summary.json', 'scenario.yaml', 'scenario.observation', 'classifier.model', 'metrics.json']
 }
 
 def filesByName(folder, prefix) {
-    return (folder.listFiles() as List).collectEntries { path -> [prefix + path.name, path] }
+    return (folder.listFiles() as List).collectEntries { path -> path.isDirectory() ? filesByName(path, "${prefix}${path.name}/".toString()) : [(prefix + path.name): path] }
 }
 
-// The folder lists the files that `plot` wrote, so that the user's own are left alone.
+// The folder lists the files that `plot` or `explain` wrote, so that the user's own are left alone.
 def earlierFigures(folder) {
     def listing = folder.resolve('sweepflow_files.txt')
     def names = listing.exists() ? listing.readLines() + listing.name : []
     return names ? (folder.listFiles() as List).findAll { path -> path.name in names } : []
 }
 
+def foldersIn(folder) {
+    return folder.exists() ? (folder.listFiles() as List).findAll { path -> path.isDirectory() } : []
+}
+
+def holdsResults(folder) {
+    def marks = [['summary.json', 'candidates.tsv'], ['classifier.model', 'metrics.json']]
+    return marks.any { names -> names.every { name -> folder.resolve(name).exists() } }
+}
+
+def sizeFolders(folder) {
+    return foldersIn(folder).findAll { inner -> inner.name ==~ /\d+/ && holdsResults(inner) }
+}
+
 def earlierFolders(outdir) {
-    def marks = [['summary.json', 'windows.tsv'], ['classifier.model', 'metrics.json']]
-    def folders = outdir.exists() ? outdir.listFiles() as List : []
-    return folders.findAll { folder -> folder.isDirectory() && marks.any { names -> names.every { name -> folder.resolve(name).exists() } } }
+    return foldersIn(outdir).findAll { folder -> holdsResults(folder) || sizeFolders(folder) }
 }
 
 // A resumed run keeps its session's id, and may replace what it wrote itself.
@@ -41,16 +53,18 @@ def publishSet(settings, results, installation) {
     def folders = settings.folders.collect { name -> outdir.resolve(name) }
     // A stored model or scenario may itself lie among the earlier results.
     def inputs = results.values().collect { path -> path.toUriString() }
-    def earlier = (earlierFolders(outdir) + folders).unique()
+    // Inner folders come first, so that they are gone before the outer ones are looked at.
+    def earlier = (earlierFolders(outdir) + folders).unique().collectMany { folder -> sizeFolders(folder) + [folder] }
+    def listed = earlier.collect { folder -> folder.resolve('explanations') } + [outdir.resolve('figures')]
     def record = [session: workflow.sessionId.toString(), command: workflow.commandLine, nextflow: workflow.nextflow.version.toString(), installation: new groovy.json.JsonSlurper().parseText(installation.text)]
     outdir.mkdirs()
     outdir.resolve('nextflow.json').text = groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(record)) + '\n'
     earlier
         .collectMany { folder -> resultNames().collect { name -> folder.resolve(name) } }
-        .plus([outdir.resolve('report.html')] + earlierFigures(outdir.resolve('figures')))
+        .plus([outdir.resolve('report.html')] + listed.collectMany { folder -> earlierFigures(folder) })
         .findAll { path -> path.exists() && !(path.toUriString() in inputs) }
         .each { path -> path.delete() }
-    earlier.plus([outdir.resolve('figures')]).findAll { folder -> folder.exists() && !folder.listFiles() }.each { folder -> folder.delete() }
+    listed.plus(earlier).each { folder -> folder.exists() && !folder.listFiles() && folder.delete() }
     results.keySet().collect { name -> outdir.resolve(name).parent }.unique().each { folder -> folder.mkdirs() }
     results.findAll { name, path -> path.toUriString() != outdir.resolve(name).toUriString() }.each { name, path -> path.copyTo(outdir.resolve(name)) }
     log.info(settings.train_only ? "Models: ${outdir.toUriString()}" : "Report: ${outdir.resolve('report.html').toUriString()}")
@@ -59,7 +73,7 @@ def publishSet(settings, results, installation) {
 
 workflow RESULTS {
     take:
-    populations // [meta, settings]
+    scans // [meta, settings]
     models // [meta, model]
     metrics // [meta, metrics]
     calls // [meta, folder]
@@ -68,17 +82,23 @@ workflow RESULTS {
     outdir
 
     main:
-    def tables = calls.map { meta, folder -> [meta, folder, filesByName(folder, '')] }
-    def sets = populations
-        .filter { _meta, settings -> settings.train_only }
-        .join(metrics)
-        .map { meta, _settings, path -> [meta, null, ['metrics.json': path]] }
-        .mix(tables)
-        .join(populations)
+    def measured = scans.filter { _meta, settings -> settings.train_only }.join(metrics).map { meta, _settings, path -> [meta, path] }
+    def stored = scans
         .join(models)
-        .map { meta, folder, own, settings, model ->
-            def all = own + ['scenario.yaml': settings.scenario_file, 'scenario.observation': settings.observation, 'classifier.model': model]
-            def results = all.findAll { _name, path -> path != [] }.collectEntries { name, path -> ["${meta.folder}/${name}".toString(), path] }
+        .join(measured.mix(scans.filter { _meta, settings -> !settings.train_only }.map { meta, _settings -> [meta, []] }))
+        .map { meta, settings, model, tested ->
+            def all = ['scenario.yaml': settings.scenario_file, 'scenario.observation': settings.observation, 'classifier.model': model, 'metrics.json': tested]
+            def prefix = settings.window_sizes.size() > 1 ? "${meta.window_size}/" : ''
+            [meta, settings, all.findAll { _name, path -> path != [] }.collectEntries { name, path -> [prefix + name, path] }]
+        }
+    def populations = acrossSizes(stored)
+    def sets = populations
+        .filter { _meta, settings, _sizes -> settings.train_only }
+        .map { meta, settings, sizes -> [meta, settings, sizes, null] }
+        .mix(populations.join(calls))
+        .map { meta, settings, sizes, folder ->
+            def own = sizes.collectEntries() + (folder ? filesByName(folder, '') : [:])
+            def results = own.collectEntries { name, path -> ["${meta.folder}/${name}".toString(), path] }
             [groupKey([id: meta.set ?: 'data'] + meta.subMap('set', 'library'), settings.folders.size()), [place: settings.folders.indexOf(meta.folder), settings: settings, calls: folder, results: results]]
         }
         .groupTuple()

@@ -1,4 +1,4 @@
-// Splitting one population's work into shards, and gathering their files.
+// Splitting one scan's work into shards, and gathering their files.
 
 def shardsOf(meta, count) {
     return (1..count).collect { shard -> meta + [shard: shard as int, shards: count as int] }
@@ -22,7 +22,7 @@ def simulationShards(meta, settings, isNull) {
     }
 }
 
-// Gives [meta, files] as soon as a population's last shard is done. They are put in the shards'
+// Gives [meta, files] as soon as a scan's last shard is done. They are put in the shards'
 // order, since the order in which they finish would change the next task's hash.
 def gathered(shards) {
     return shards
@@ -31,10 +31,25 @@ def gathered(shards) {
         .map { key, pairs -> [key.getGroupTarget(), pairs.toSorted { pair -> pair[0] }.collect { pair -> pair[1] }] }
 }
 
-// [shard's meta, file] becomes [shard's meta, file, what `populations` holds for its population].
-def withPopulation(shards, populations) {
+// [shard's meta, file] becomes [shard's meta, file, what `scans` holds for its scan].
+def withScan(shards, scans) {
     return shards
         .map { meta, path -> [whole(meta), meta, path] }
-        .combine(populations, by: 0)
-        .map { _population, meta, path, value -> [meta, path, value] }
+        .combine(scans, by: 0)
+        .map { _scan, meta, path, value -> [meta, path, value] }
+}
+
+def populationOf(meta) {
+    return meta.findAll { name, _value -> name != 'window_size' }
+}
+
+// [scan's meta, settings, value] becomes [population's meta, settings, a value for each window size].
+def acrossSizes(scans) {
+    return scans
+        .map { meta, settings, value -> [groupKey(populationOf(meta), settings.window_sizes.size()), [window_size: meta.window_size, settings: settings, value: value]] }
+        .groupTuple()
+        .map { key, members ->
+            def ordered = members.toSorted { member -> member.window_size }
+            [key.getGroupTarget(), ordered.first().settings, ordered.collect { member -> member.value }]
+        }
 }

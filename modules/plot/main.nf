@@ -4,7 +4,7 @@ include { flags ; words } from '../shell'
 process PLOT {
     tag "${meta.id}"
     label 'process_single'
-    memory { memoryFor(task, 2000 + 10 * megabytes(calls.collect { folder -> folder.toRealPath().resolve('windows.tsv') })) }
+    memory { memoryFor(task, 2000 + 10 * megabytes(calls.collectMany { folder -> files(folder.toRealPath().resolve('**windows.tsv')) })) }
     time { timeFor(task, 30 + 2 * calls.size()) }
     container 'localhost/sweepflow:0.1.0'
     conda "${moduleDir}/../environment.yml"

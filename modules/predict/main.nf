@@ -10,7 +10,7 @@ process PREDICT {
     conda "${moduleDir}/../environment.yml"
 
     input:
-    tuple val(meta), path(features, stageAs: 'features?/*', arity: '1..*'), path(model, stageAs: 'model/*')
+    tuple val(meta), path(features, stageAs: 'features?/*', arity: '1..*'), path(model, stageAs: 'model/*'), val(options)
 
     output:
     tuple val(meta), path('shard.scores'), emit: scores
@@ -20,7 +20,7 @@ process PREDICT {
     """
     sweepflow predict \\
         ${words(features)} \\
-        ${flags(model: model)} \\
+        ${flags([model: model] + options)} \\
         --out shard.scores \\
         ${task.ext.args ?: ''}
     """

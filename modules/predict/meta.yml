@@ -11,6 +11,9 @@ input:
 - model:
     type: file
     description: A model from TRAIN
+- options:
+    type: map
+    description: Other options of `sweepflow predict`, with underscores in their names
 output:
 - scores:
     description: meta, and the scores

@@ -1,4 +1,4 @@
-"""The Python interface: simulating, and the statistics. docs/python.md has examples."""
+"""The Python interface: simulating, the statistics and explaining. See docs/python.md."""
 
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.coalescent.locus import simulate_locus
@@ -6,6 +6,9 @@ from sweepflow.coalescent.rates import RateMap
 from sweepflow.coalescent.replicates import Simulator
 from sweepflow.coalescent.trajectory import Sweep
 from sweepflow.errors import InputError
+from sweepflow.explanation.attribution import attribute
+from sweepflow.formats.feature_file import read_features
+from sweepflow.formats.model_file import read_model
 from sweepflow.formats.ms import read_ms
 from sweepflow.formats.vcf_writer import write_vcf
 from sweepflow.genotypes import Genotypes
@@ -26,10 +29,13 @@ __all__ = [
     "Simulator",
     "SizeHistory",
     "Sweep",
+    "attribute",
     "derived_statistics",
     "load_scenario",
     "normalise_frames",
     "read_demography",
+    "read_features",
+    "read_model",
     "read_ms",
     "simulate_locus",
     "window_statistics",

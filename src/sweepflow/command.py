@@ -14,7 +14,18 @@ from typing import Any
 from sweepflow import __version__
 from sweepflow.errors import InputError
 
-STEPS = ("extract", "fit", "simulate", "featurize", "balance", "train", "predict", "call", "plot")
+STEPS = (
+    "extract",
+    "fit",
+    "simulate",
+    "featurize",
+    "balance",
+    "train",
+    "predict",
+    "call",
+    "explain",
+    "plot",
+)
 COMMANDS = ("run", "demo", *STEPS, "populations", "toy", "versions")
 
 

@@ -1,7 +1,8 @@
 """Features: named arrays with one row for each frame, and a table that says what each row is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -98,6 +99,14 @@ class Features:
         """A string for each simulated row, which is the same only for the same replicate."""
         parts = [self.columns[name].tolist() for name in ("label", "stream", "index")]
         return np.array([f"{a} {b} {c:012d}" for a, b, c in zip(*parts, strict=True)], dtype=str)
+
+
+def by_window_size(parts: Mapping[Path, Features]) -> dict[int | None, Features]:
+    """The files' features, joined for each window size."""
+    groups: dict[int | None, list[Path]] = {}
+    for path, part in parts.items():
+        groups.setdefault(part.definition.window_size, []).append(path)
+    return {size: concatenate([parts[p] for p in paths], paths) for size, paths in groups.items()}
 
 
 def concatenate(parts: Sequence[Features], sources: Sequence[object] = ()) -> Features:

@@ -5,11 +5,13 @@ import math
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from sweepflow.architectures import ARRAYS
 
 DEFAULT_REPLICATES = 4000
 MOST_REPLICATES = 1_000_000
+MOST_WINDOW_SIZES = 10
 DEFAULT_FDR = 0.05
 DEFAULT_PREVALENCE = 0.01
 DEFAULT_MISPOLARISATION = 0.02
@@ -132,12 +134,23 @@ def add_genes(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_window_size(parser: argparse.ArgumentParser) -> None:
+def add_window_size(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
+    repeats: dict[str, Any] = {"nargs": "+", "action": "extend"} if several else {}
     parser.add_argument(
         "--window-size",
         type=whole_number(10),
         metavar="BP",
-        help="the stretch that gets a class; a frame is 11 of them",
+        help="the stretch that gets a class; a frame is 11 of them"
+        + ". The regions of several sizes are reconciled" * several,
+        **repeats,
+    )
+
+
+def add_any_window_size(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--any-window-size",
+        action="store_true",
+        help="accept a model that was trained on another window size",
     )
 
 

@@ -9,7 +9,7 @@ from sweepflow.calling.null import Null, against_all, p_values
 from sweepflow.features import Features
 
 # Two peaks are one if they are at most this many windows apart.
-_NEAREST_PEAKS = 3
+NEAREST_PEAKS = 3
 # A candidate takes in neighbours that have at least this share of its peak's p_sweep.
 _MEMBER_SHARE = 0.5
 # The share of a peak's height that comes from each of its two neighbours.
@@ -65,7 +65,7 @@ def find_peaks(scores: Features) -> Peaks:
         ):
             last += 1
         near = np.searchsorted(
-            numbers, numbers[row] + np.array([-_NEAREST_PEAKS, _NEAREST_PEAKS + 1])
+            numbers, numbers[row] + np.array([-NEAREST_PEAKS, NEAREST_PEAKS + 1])
         )
         claimed[min(first, near[0]) : max(last + 1, near[1])] = True
         found.append((row, first, last))

@@ -75,6 +75,7 @@ def candidate_table(
         "q_value": q_values,
         "p_value": p_values,
     } | {name: windows[name][rows] for name in ("p_hard", "p_soft", "evidence", "flag")}
+    table["peak_window"] = windows["start"][rows]
     if "estimates" in scores.arrays:
         table |= _estimates(scores.take(rows), scores.origin["model"]["scenario"])
         table["peak"] = np.clip(table.pop("position"), start, end - 1)

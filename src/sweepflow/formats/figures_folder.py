@@ -1,4 +1,4 @@
-"""The folder of figures and tracks. It lists its own files, so a later run removes only those."""
+"""A folder of figures and tables. It lists its own files, so a later run removes only those."""
 
 import contextlib
 import tempfile
@@ -11,7 +11,7 @@ CONTENTS = "sweepflow_files.txt"
 
 
 def listed_files(folder: Path) -> list[Path]:
-    """The files in the folder that `plot` wrote there."""
+    """The files in the folder that `plot` or `explain` wrote there."""
     if not (folder / CONTENTS).is_file():
         return []
     names = {CONTENTS, *(folder / CONTENTS).read_text(encoding="utf-8").splitlines()}
@@ -22,7 +22,7 @@ def listed_files(folder: Path) -> list[Path]:
 def new_figures(folder: Path) -> Iterator[Path]:
     """Yield an empty folder, whose files replace the earlier ones only if the block succeeds."""
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: it is a file. Give --figures a folder.")
+        raise InputError(f"{folder}: it is a file. Give the name of a folder.")
     existed = folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:

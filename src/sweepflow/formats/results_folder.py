@@ -11,6 +11,12 @@ from sweepflow.errors import InputError
 from sweepflow.formats.figures_folder import listed_files
 
 REPORT, FIGURES = "report.html", "figures"
+SCENARIO, MODEL = "scenario.yaml", "classifier.model"
+EXPLANATIONS, SENTENCES = "explanations", "explanations.tsv"
+_RESULTS = (
+    *("windows.tsv", "candidates.tsv", "sweeps.tsv", "sweeps.bed", "summary.json"),
+    *(SCENARIO, "scenario.observation", MODEL),
+)
 
 
 def folder_name(population: str) -> str:
@@ -20,7 +26,19 @@ def folder_name(population: str) -> str:
 
 def _earlier_results(outdir: Path) -> list[Path]:
     folders = {path.parent for path in outdir.glob("*/summary.json")}
-    return sorted(folder for folder in folders if (folder / "windows.tsv").exists())
+    return sorted(folder for folder in folders if (folder / "candidates.tsv").exists())
+
+
+def _remove_results(folder: Path) -> None:
+    """Those of one population, with its window sizes' and its explanations."""
+    for inner in _earlier_results(folder):
+        if inner.name.isdecimal():
+            _remove_results(inner)
+    for path in [*listed_files(folder / EXPLANATIONS), *(folder / name for name in _RESULTS)]:
+        path.unlink(missing_ok=True)
+    for emptied in (folder / EXPLANATIONS, folder):
+        with contextlib.suppress(OSError):
+            emptied.rmdir()
 
 
 @contextlib.contextmanager
@@ -28,7 +46,7 @@ def new_results(outdir: Path, names: list[str], overwrite: bool) -> Iterator[tup
     """Yield a folder for the results, whose top-level `names` are known, and one for scratch files.
 
     The results move into `outdir` only if the block succeeds. An earlier run's files are then
-    set aside and deleted, but only those of the names that a run writes: others stay.
+    deleted, but only those of the names that a run writes: others stay.
     """
     earlier = _earlier_results(outdir)
     taken = earlier + [outdir / name for name in names if (outdir / name).exists()]
@@ -44,17 +62,10 @@ def new_results(outdir: Path, names: list[str], overwrite: bool) -> Iterator[tup
             results, scratch = Path(folder) / "results", Path(folder) / "scratch"
             yield results, scratch
             files = sorted(path for path in results.rglob("*") if path.is_file())
-            tables = set(files) - set(listed_files(results / FIGURES))
-            written = {path.name for path in tables if path.parent != results} | {
-                "scenario.observation"
-            }
             for path in listed_files(outdir / FIGURES) if files else []:
                 path.unlink()
             for old in earlier if files else []:
-                for name in written:
-                    (old / name).unlink(missing_ok=True)
-                with contextlib.suppress(OSError):
-                    old.rmdir()
+                _remove_results(old)
             for path in files:
                 target = outdir / path.relative_to(results)
                 target.parent.mkdir(parents=True, exist_ok=True)

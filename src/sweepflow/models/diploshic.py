@@ -1,5 +1,7 @@
 """The three-branch convolutional network of Kern and Schrider (2018)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sweepflow.features import Features
@@ -71,8 +73,20 @@ def _scores(model: keras.Model, inputs: list[np.ndarray]) -> np.ndarray:
     return (network.outputs(model, inputs) + network.outputs(model, [inputs[0][:, ::-1]])) / 2
 
 
-def predict(weights: network.Arrays, arrays: network.Arrays) -> dict[str, np.ndarray]:
-    inputs = network.scaled(_inputs(arrays), weights)
+def network_inputs(weights: network.Arrays, arrays: network.Arrays) -> list[np.ndarray]:
+    return network.scaled(_inputs(arrays), weights)
+
+
+def input_names(weights: network.Arrays, statistics: Sequence[str]) -> dict[str, list[str]]:
+    return {"windows": list(statistics)}
+
+
+def trained_network(weights: network.Arrays, inputs: list[np.ndarray]) -> keras.Model:
     model = _build(*inputs[0].shape[1:])
     network.load_weights(model, weights)
-    return {"logits": _scores(model, inputs)}
+    return model
+
+
+def predict(weights: network.Arrays, arrays: network.Arrays) -> dict[str, np.ndarray]:
+    inputs = network_inputs(weights, arrays)
+    return {"logits": _scores(trained_network(weights, inputs), inputs)}

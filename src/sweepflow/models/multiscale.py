@@ -5,6 +5,8 @@ Those give its estimates, and teach it more from each example than the class alo
 .fvec files it has only the paper's normalised statistics to read.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sweepflow.features import Features
@@ -14,7 +16,13 @@ from sweepflow.models.backend import keras, tf
 from sweepflow.models.model import class_indexes
 from sweepflow.models.ranges import RANGES, parameter_ranges
 from sweepflow.progress import progress
-from sweepflow.statistics.names import BIN_CHANNELS, BINS_PER_WINDOW, STATISTICS
+from sweepflow.statistics.names import (
+    BIN_CHANNELS,
+    BINS_PER_WINDOW,
+    SPAN_CHANNELS,
+    SPAN_WIDTHS,
+    STATISTICS,
+)
 from sweepflow.statistics.normalise import normalise_frames
 
 _BATCH_SIZE = 128
@@ -116,11 +124,29 @@ def train(training: Features, validation: Features, seed: int) -> dict[str, np.n
     return weights | {"edges": edges} | network.stored_weights(model)
 
 
-def predict(weights: network.Arrays, arrays: network.Arrays) -> dict[str, np.ndarray]:
-    """The mean of the answers for each frame and for its mirror image."""
-    inputs = network.scaled(_inputs(arrays, weights), weights)
+def network_inputs(weights: network.Arrays, arrays: network.Arrays) -> list[np.ndarray]:
+    return network.scaled(_inputs(arrays, weights), weights)
+
+
+def input_names(weights: network.Arrays, statistics: Sequence[str]) -> dict[str, list[str]]:
+    """The channels of each input, in the order of `_inputs`."""
+    if "scale/bins" not in weights:
+        return {"windows": [*statistics, *(f"log {name}" for name in statistics)]}
+    relative = [f"relative {name}" for name in STATISTICS[: STATISTICS.index("tajD")]]
+    spans = [f"{name}, span {width}" for width in SPAN_WIDTHS for name in SPAN_CHANNELS]
+    return {"windows": [*statistics, *relative, *spans, "recombination"], "bins": [*BIN_CHANNELS]}
+
+
+def trained_network(weights: network.Arrays, inputs: list[np.ndarray]) -> keras.Model:
     model = _build(inputs, len(weights["edges"]))
     network.load_weights(model, weights)
+    return model
+
+
+def predict(weights: network.Arrays, arrays: network.Arrays) -> dict[str, np.ndarray]:
+    """The mean of the answers for each frame and for its mirror image."""
+    inputs = network_inputs(weights, arrays)
+    model = trained_network(weights, inputs)
     plain = network.outputs(model, inputs)
     mirrored = network.outputs(model, [array[:, ::-1] for array in inputs])
     classes = len(CLASSES)

@@ -1,6 +1,7 @@
 """The files beside the report: figures to publish, tracks for a genome browser, and tables."""
 
 import hashlib
+import itertools
 import json
 import math
 from collections.abc import Iterator, Sequence
@@ -34,6 +35,10 @@ def _stem(population: Population) -> str:
     return f"{name[:_LONGEST_STEM]}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
+def _size_prefix(population: Population, scan: Population) -> str:
+    return f"{scan.summary.window_size}." if population.sizes else ""
+
+
 def _images(section: Section) -> Iterator[tuple[str, str]]:
     """Each figure's name and SVG."""
     yield "genome", vl_convert.vega_to_svg(section.genome)
@@ -41,17 +46,21 @@ def _images(section: Section) -> Iterator[tuple[str, str]]:
     for candidate, specification in zip(section.population.shown, best, strict=False):
         kind = "region" if candidate.called else "candidate"
         yield f"{kind}_{candidate.rank}", vl_convert.vega_to_svg(specification)
-    for figure in section.fit + section.classifier:
-        yield figure.name, vl_convert.vegalite_to_svg(figure.specification)
+    for checks in section.checks:
+        for figure in checks.fit + checks.classifier:
+            yield (
+                _size_prefix(section.population, checks.scan) + figure.name,
+                vl_convert.vegalite_to_svg(figure.specification),
+            )
 
 
-def _bedgraph(population: Population, column: str) -> str:
+def _bedgraph(population: Population, column: str, name: str) -> str:
     """Windows without a class are left out, so that a browser shows a gap and not a zero."""
     windows = population.windows
     known = population.scanned & np.isfinite(windows[column])
     columns = (windows[name][known].tolist() for name in ("chrom", "start", "end", column))
     limits = " viewLimits=0:1 autoScale=off" if column.startswith("p_") else ""
-    lines = [f'track type=bedGraph name="{_stem(population)} {column}"{limits}']
+    lines = [f'track type=bedGraph name="{name}"{limits}']
     lines += ["{}\t{}\t{}\t{:.6g}".format(*row) for row in zip(*columns, strict=True)]
     return "\n".join(lines) + "\n"
 
@@ -117,10 +126,11 @@ def write_exports(
         for name, image in _images(section):
             (folder / f"{stem}.{name}.svg").write_text(image, encoding="utf-8")
             (folder / f"{stem}.{name}.pdf").write_bytes(vl_convert.svg_to_pdf(image))
-        for column in _BEDGRAPH_COLUMNS:
-            if column in section.population.windows:
-                track = _bedgraph(section.population, column)
-                (folder / f"{stem}.{column}.bedgraph").write_text(track, encoding="utf-8")
+        for scan, column in itertools.product(section.population.scans, _BEDGRAPH_COLUMNS):
+            if column in scan.windows:
+                name = _size_prefix(section.population, scan) + column
+                track = _bedgraph(scan, column, f"{stem} {name}")
+                (folder / f"{stem}.{name}.bedgraph").write_text(track, encoding="utf-8")
     if len(populations) > 1:
         write_table(folder / "shared_sweeps.tsv", _sharing_table(populations, loci, genes))
     content = json.dumps(_multiqc(populations), indent=1) + "\n"

@@ -31,14 +31,22 @@ _LIBRARY_NAMES = "window.vegaEmbed = vegaEmbed; window.vega = vega;"
 
 
 @dataclass(frozen=True)
+class Checks:
+    """The figures that judge a population's scan at one window size."""
+
+    scan: Population
+    fit: list[Figure]
+    classifier: list[Figure]
+
+
+@dataclass(frozen=True)
 class Section:
     """One population's figures. `regions` are those of its best `shown` candidates, in order."""
 
     population: Population
     genome: Specification
     regions: list[Specification]
-    fit: list[Figure]
-    classifier: list[Figure]
+    checks: list[Checks]
 
 
 def draw_sections(populations: Sequence[Population], genes: Genes | None) -> list[Section]:
@@ -54,8 +62,10 @@ def draw_sections(populations: Sequence[Population], genes: Genes | None) -> lis
             population,
             track_figure(genome_data(population, contigs), whole_genome=True),
             [region(population, candidate) for candidate in population.shown[:most]],
-            list(fit_figures(population)),
-            list(classifier_figures(population)),
+            [
+                Checks(scan, list(fit_figures(scan)), list(classifier_figures(scan)))
+                for scan in population.scans
+            ],
         )
         for population in populations
     ]

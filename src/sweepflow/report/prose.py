@@ -128,9 +128,15 @@ def _simulated_sweeps(population: Population) -> str:
     return text
 
 
+def _tests(population: Population) -> int:
+    """The windows with a class, at all the sizes that count toward the error rate."""
+    scans = [scan for scan in population.scans if scan.withheld == population.withheld]
+    return sum(int(scan.scanned.sum()) for scan in scans)
+
+
 def what_could_be_found(population: Population) -> list[str]:
     """The reach of this scan, from the simulations on which the classifier was tested."""
-    sentences, metrics, windows = [], population.metrics, int(population.scanned.sum())
+    sentences, metrics, windows = [], population.metrics, _tests(population)
     if not windows:
         return ["Nothing could have been found, since no window could be given a class."]
     if population.summary.scenario:
@@ -153,6 +159,20 @@ def what_could_be_found(population: Population) -> list[str]:
     if not population.regions:
         sentences.append("An empty list is therefore no proof that there was no selection.")
     return sentences
+
+
+def _other_sizes(population: Population) -> list[str]:
+    sentences = [
+        f"The scan was repeated with windows of {length(scan.summary.window_size)}, against a "
+        f"null of their own (model check: {scan.verdict})."
+        for scan in population.sizes
+        if scan.summary.window_size != population.summary.window_size
+    ]
+    pooled = (
+        "Each locus was kept at the size with the lowest p-value, and the windows of all sizes "
+        "that were not withheld counted as tests."
+    )
+    return [*sentences, pooled] if sentences else []
 
 
 def methods(population: Population) -> str:
@@ -197,8 +217,9 @@ def methods(population: Population) -> str:
             "evidence was recalibrated against that background.",
             "weak": "There was too little background for a strong check of the simulations.",
         }
+        sentences += [check[population.verdict], *_other_sizes(population)]
         sentences.append(
-            f"{check[population.verdict]} Peaks of evidence were tested against simulations that "
+            "Peaks of evidence were tested against simulations that "
             "took no part in training, and the Benjamini–Hochberg procedure at a false discovery "
             f"rate of {percent(summary.fdr)} left {counted(len(population.regions), 'region')}."
         )

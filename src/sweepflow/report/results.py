@@ -7,26 +7,29 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.errors import InputError
 from sweepflow.formats.contig_names import ContigNames
 from sweepflow.formats.genes import Gene
+from sweepflow.formats.results_folder import EXPLANATIONS, SENTENCES
 from sweepflow.formats.text import open_text
 from sweepflow.frames import CLASSES
 from sweepflow.scenario.model import Epoch
 
 Table = dict[str, np.ndarray]
+SummaryType = TypeVar("SummaryType", bound=BaseModel)
 
-_TEXT_COLUMNS = ("chrom", "status", "class", "flag")
+_TEXT_COLUMNS = ("chrom", "status", "class", "flag", "name", "explanation")
 _WHOLE_COLUMNS = ("start", "end", "peak")
 _PLACE = ("chrom", "start", "end", "class", "p_sweep", "q_value", "evidence", "flag")
 _WINDOW_COLUMNS = (*_PLACE, "status", *(f"p_{name}" for name in CLASSES))
 _CANDIDATE_COLUMNS = (*_PLACE, "peak", "p_hard", "p_soft")
+_CANDIDATE_TABLES = ("candidates.tsv", "sweeps.tsv")
 _REMEDY = "Give the folders that `sweepflow call` wrote, unchanged."
 _BEST_CANDIDATES = 5
 
@@ -50,6 +53,13 @@ class Summary(BaseModel):
     scenario: dict[str, Any] | None
 
 
+class Reconciled(BaseModel):
+    """summary.json of a population that was scanned at several window sizes."""
+
+    window_sizes: list[int] = Field(min_length=1)
+    regions: int
+
+
 @dataclass(frozen=True)
 class Candidate:
     """A row of sweeps.tsv if it is `called`, else of candidates.tsv. Coordinates are as in BED.
@@ -66,6 +76,7 @@ class Candidate:
     kind: str
     flag: str
     values: dict[str, float]
+    explanation: str = ""
 
     @property
     def natural_units(self) -> bool:
@@ -92,12 +103,24 @@ class Population:
     """windows: the columns of windows.tsv, in which each contig's rows are together and in order.
 
     shown: the regions, or where there are none the best candidates.
+    sizes: with several window sizes, each one's own results. `shown` is then reconciled, and the
+        summary and windows are those of the largest size whose calls are not withheld.
     """
 
     name: str
     summary: Summary
     windows: Table = field(repr=False)
     shown: list[Candidate]
+    sizes: list["Population"] = field(default_factory=list)
+
+    @property
+    def scans(self) -> list["Population"]:
+        return self.sizes or [self]
+
+    def scan_of(self, candidate: Candidate) -> "Population":
+        """The results at the window size that found the candidate."""
+        size = candidate.values.get("window_size")
+        return next((each for each in self.sizes if each.summary.window_size == size), self)
 
     @property
     def regions(self) -> list[Candidate]:
@@ -185,39 +208,67 @@ def _candidates(path: Path, called: bool) -> list[Candidate]:
     return candidates
 
 
-def _read_population(folder: Path) -> Population:
-    for name in ("summary.json", "windows.tsv", "candidates.tsv", "sweeps.tsv"):
+def _read_summary(folder: Path, kind: type[SummaryType], tables: Sequence[str]) -> SummaryType:
+    for name in ("summary.json", *tables):
         if not (folder / name).is_file():
             raise InputError(
                 f"{folder}: there is no {name} in it. Give each population's folder from "
                 "`sweepflow call`, such as OUTDIR/all."
             )
     try:
-        summary = Summary.model_validate_json((folder / "summary.json").read_bytes())
+        return kind.model_validate_json((folder / "summary.json").read_bytes())
     except ValidationError as error:
         problem = error.errors()[0]
         cause = " ".join([*map(str, problem["loc"]), problem["msg"].lower()])
         raise InputError(f"{folder / 'summary.json'}: {cause}. {_REMEDY}") from error
-    windows = _read_table(folder / "windows.tsv", _WINDOW_COLUMNS)
+
+
+def _check_rows(path: Path, found: int, stated: int) -> None:
+    if found != stated:
+        raise InputError(
+            f"{path}: it has {found:,} rows, where summary.json counts {stated:,}. {_REMEDY}"
+        )
+
+
+def _with_candidates(population: Population, folder: Path, stated: int) -> Population:
     regions = _candidates(folder / "sweeps.tsv", called=True)
-    for name, found, stated in (
-        ("windows.tsv", len(windows["chrom"]), sum(summary.windows.values())),
-        ("sweeps.tsv", len(regions), summary.regions),
-    ):
-        if found != stated:
-            raise InputError(
-                f"{folder / name}: it has {found:,} rows, where summary.json counts {stated:,}. "
-                f"{_REMEDY}"
-            )
+    _check_rows(folder / "sweeps.tsv", len(regions), stated)
     shown = regions or _candidates(folder / "candidates.tsv", called=False)[:_BEST_CANDIDATES]
-    population = Population(printable(summary.population), summary, windows, shown)
     for each in shown:
         if len(population.rows_in(each.chrom, each.start, each.end)) == 0:
             raise InputError(
                 f"{folder}: its candidate at {each.chrom}:{each.start + 1:,} is not in "
                 f"windows.tsv. {_REMEDY}"
             )
-    return population
+    if (path := folder / EXPLANATIONS / SENTENCES).is_file():
+        columns = ("chrom", "start", "class", "explanation")
+        table = _read_table(path, columns)
+        rows = zip(*(table[name].tolist() for name in columns), strict=True)
+        sentences = {row[:-1]: row[-1] for row in rows}
+        places = [(each.chrom, each.values.get("peak_window"), each.kind) for each in shown]
+        shown = [
+            replace(each, explanation=sentences.get(place, ""))
+            for each, place in zip(shown, places, strict=True)
+        ]
+    return replace(population, shown=shown)
+
+
+def _read_scan(folder: Path) -> Population:
+    summary = _read_summary(folder, Summary, ("windows.tsv", *_CANDIDATE_TABLES))
+    windows = _read_table(folder / "windows.tsv", _WINDOW_COLUMNS)
+    _check_rows(folder / "windows.tsv", len(windows["chrom"]), sum(summary.windows.values()))
+    population = Population(printable(summary.population), summary, windows, [])
+    return _with_candidates(population, folder, summary.regions)
+
+
+def _read_population(folder: Path) -> Population:
+    summary = folder / "summary.json"
+    if not summary.is_file() or b'"window_sizes":' not in summary.read_bytes():
+        return _read_scan(folder)
+    reconciled = _read_summary(folder, Reconciled, _CANDIDATE_TABLES)
+    sizes = [_read_scan(folder / str(size)) for size in reconciled.window_sizes]
+    chief = max(sizes, key=lambda each: (not each.withheld, each.summary.window_size))
+    return _with_candidates(replace(chief, sizes=sizes), folder, reconciled.regions)
 
 
 def _respelled(population: Population, known: Sequence[str]) -> Population:
@@ -227,7 +278,9 @@ def _respelled(population: Population, known: Sequence[str]) -> Population:
     spelling |= {name: names.find(name) or name for name in spelling.keys() - set(known)}
     chrom = np.array([spelling[name] for name in population.windows["chrom"].tolist()])
     shown = [replace(each, chrom=spelling[each.chrom]) for each in population.shown]
-    return replace(population, windows=population.windows | {"chrom": chrom}, shown=shown)
+    sizes = [_respelled(each, known) for each in population.sizes]
+    windows = population.windows | {"chrom": chrom}
+    return replace(population, windows=windows, shown=shown, sizes=sizes)
 
 
 def contigs_of(populations: Sequence[Population]) -> list[str]:

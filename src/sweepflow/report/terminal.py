@@ -5,6 +5,7 @@ import json
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 _MOST_SHOWN = 10
 
@@ -22,22 +23,32 @@ def _describe(row: dict[str, str]) -> str:
     )
 
 
+def _summary(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / "summary.json").read_text(encoding="utf-8"))
+
+
 def closing_summary(folders: Sequence[Path], report: Path) -> str:
     """What was found in each population's folder from `call`, and where the report is."""
     lines = []
     for folder in folders:
-        summary = json.loads((folder / "summary.json").read_text(encoding="utf-8"))
-        check, regions = summary["model_check"], read_rows(folder / "sweeps.tsv")
-        scanned = f"{summary['windows'].get('ok', 0):,} windows of {summary['window_size']:,} bp"
+        summary, regions = _summary(folder), read_rows(folder / "sweeps.tsv")
+        scans = [_summary(folder / str(size)) for size in summary.get("window_sizes", [])]
+        scans = scans or [summary]
+        scanned = " and ".join(
+            f"{scan['windows'].get('ok', 0):,} windows of {scan['window_size']:,} bp"
+            for scan in scans
+        )
         answer = f"{len(regions):,} region{'s' * (len(regions) != 1)} at FDR {summary['fdr']}"
-        if check["verdict"] in ("withheld", "unchecked"):
+        if all(scan["model_check"]["verdict"] in ("withheld", "unchecked") for scan in scans):
             answer = "calls withheld"
-        lines += ["", f"Population {summary['population']}: {answer}, in {scanned}."]
+        lines += ["", f"Population {scans[0]['population']}: {answer}, in {scanned}."]
         lines += [_describe(row) for row in regions[:_MOST_SHOWN]]
         if len(regions) > _MOST_SHOWN:
             lines.append(f"  … and {len(regions) - _MOST_SHOWN:,} more in {folder / 'sweeps.tsv'}")
         if not regions and (candidates := read_rows(folder / "candidates.tsv")):
             lines += ["  The best candidate, which is not a call:", _describe(candidates[0])]
-        explanation = f"Model check: {check['verdict']}. {check['explanation']}"
-        lines += textwrap.wrap(explanation, 100, initial_indent="  ", subsequent_indent="  ")
+        for scan in scans:
+            check, size = scan["model_check"], f" at {scan['window_size']:,} bp" * (len(scans) > 1)
+            explanation = f"Model check{size}: {check['verdict']}. {check['explanation']}"
+            lines += textwrap.wrap(explanation, 100, initial_indent="  ", subsequent_indent="  ")
     return "\n".join([*lines, "", f"Report: {report}"])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,7 @@ class TrackData:
     row_size: the bp that one row of `windows` stands for.
     neutral: for each statistic that is drawn, the 2.5%, 50% and 97.5% quantiles of neutral
         simulations, or nothing if the model was not checked.
+    sizes: with several window sizes, each one's runs of windows that have the same class.
     """
 
     contigs: Records
@@ -43,6 +44,7 @@ class TrackData:
     neutral: dict[str, list[float]]
     masked: bool
     genes: Records | None = None
+    sizes: dict[int, Records] = field(default_factory=dict)
 
 
 def lay_contigs(populations: Sequence[Population]) -> Records:
@@ -101,9 +103,9 @@ def _windows(population: Population, rows: np.ndarray, contig: np.ndarray, block
     return "\n".join(map(",".join, [cells, *zip(*cells.values(), strict=True)]))
 
 
-def _unscanned(population: Population, rows: np.ndarray, contig: np.ndarray) -> Records:
-    """Runs of neighbouring windows that have no class for one reason."""
-    start, end, status = (population.windows[name][rows] for name in ("start", "end", "status"))
+def _runs(population: Population, rows: np.ndarray, contig: np.ndarray, column: str) -> Records:
+    """Runs of neighbouring windows that agree in a column, whose value is their `reason`."""
+    start, end, status = (population.windows[name][rows] for name in ("start", "end", column))
     opens = np.ones(len(rows), dtype=bool)
     opens[1:] = (contig[1:] != contig[:-1]) | (start[1:] != end[:-1]) | (status[1:] != status[:-1])
     closes = np.roll(opens, -1)
@@ -130,7 +132,7 @@ def _track_data(
         contigs=contigs,
         windows=_windows(population, rows[scanned], contig[scanned], block),
         row_size=block * population.summary.window_size,
-        unscanned=_unscanned(population, rows[~scanned], contig[~scanned]),
+        unscanned=_runs(population, rows[~scanned], contig[~scanned], "status"),
         candidates=[
             {"contig": indexes[each.chrom], "start": each.start, "end": each.end, "peak": each.peak}
             | {"rank": each.rank, "kind": each.kind, "called": each.called}
@@ -164,9 +166,10 @@ def region_data(
     population: Population, candidate: Candidate, genes: Sequence[Gene] | None
 ) -> TrackData:
     """`genes` are those of the candidate's contig, or None without an annotation."""
-    flank = FLANKING_WINDOWS * population.summary.window_size
-    rows = population.rows_in(candidate.chrom, candidate.start - flank, candidate.end + flank)
-    start, end = int(population.windows["start"][rows[0]]), int(population.windows["end"][rows[-1]])
+    own = population.scan_of(candidate)
+    flank = FLANKING_WINDOWS * own.summary.window_size
+    rows = own.rows_in(candidate.chrom, candidate.start - flank, candidate.end + flank)
+    start, end = int(own.windows["start"][rows[0]]), int(own.windows["end"][rows[-1]])
     contigs = [{"name": candidate.chrom, "offset": 0, "x": start, "x2": end}]
     near = [
         each
@@ -174,7 +177,12 @@ def region_data(
         if each.chrom == candidate.chrom and start <= each.peak < end
     ]
     laid = None if genes is None else _lay_genes(genes, candidate, start, end)
-    return _track_data(population, contigs, rows, near, laid)
+    sizes = {}
+    for scan in population.sizes:
+        inside = scan.rows_in(candidate.chrom, start, end)
+        inside = inside[scan.scanned[inside]]
+        sizes[scan.summary.window_size] = _runs(scan, inside, np.zeros_like(inside), "class")
+    return replace(_track_data(own, contigs, rows, near, laid), sizes=sizes)
 
 
 def _lay_genes(genes: Sequence[Gene], candidate: Candidate, start: int, end: int) -> Records:

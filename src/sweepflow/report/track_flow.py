@@ -134,6 +134,7 @@ def datasets(data: TrackData) -> list[Specification]:
             "source": "unscanned",
             "transform": [{"type": "filter", "expr": "datum.x2 - datum.x > per_pixel"}],
         },
+        *(each for size, runs in data.sizes.items() for each in _placed(f"size_{size}", runs)),
         *_placed("candidates", data.candidates),
         _markers(),
         _bars(data),

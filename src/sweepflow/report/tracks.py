@@ -4,9 +4,11 @@ One definition serves the whole genome and each region, on the page and as SVG a
 """
 
 import math
+from collections.abc import Collection
 
 from sweepflow.frames import CLASSES
 from sweepflow.report import style
+from sweepflow.report.prose import length
 from sweepflow.report.style import Specification, words
 from sweepflow.report.track_data import TrackData
 from sweepflow.report.track_flow import datasets, signals
@@ -102,7 +104,7 @@ def _add_statistic(stack: _Stack, name: str, neutral: list[float], height: int) 
     ]
 
 
-def _add_classes(stack: _Stack) -> None:
+def _add_classes(stack: _Stack, sizes: Collection[int]) -> None:
     stack.add_scaled("probability", "Class probabilities", 80, [0, 1], zero=True)
     below = "0"
     for name in CLASSES:
@@ -110,9 +112,14 @@ def _add_classes(stack: _Stack) -> None:
         edges = {"y": f"=scale('probability', {above})", "y2": f"=scale('probability', {below})"}
         stack.marks.append(mark("rect", "bars", **BAR, **edges, fill=style.CLASS_COLOURS[name]))
         below = above
-    span = stack.add("Class, allowing for how rare sweeps are", 12)
-    fill = "=scale('colour', classes[datum.best.kind])"
-    stack.marks.append(mark("rect", "bars", **BAR, **span, fill=fill))
+    for size in sizes:
+        span = stack.add(f"Class in windows of {length(size)}", 12)
+        fill = "=scale('colour', datum.reason)"
+        stack.marks.append(mark("rect", f"size_{size}", **BAR, **span, fill=fill))
+    if not sizes:
+        span = stack.add("Class, allowing for how rare sweeps are", 12)
+        fill = "=scale('colour', classes[datum.best.kind])"
+        stack.marks.append(mark("rect", "bars", **BAR, **span, fill=fill))
 
 
 def _add_mask(stack: _Stack) -> None:
@@ -127,7 +134,7 @@ def track_figure(data: TrackData, *, whole_genome: bool) -> Specification:
         _add_evidence(stack)
     for name, neutral in data.neutral.items():
         _add_statistic(stack, name, neutral, 46 if whole_genome else 60)
-    _add_classes(stack)
+    _add_classes(stack, data.sizes)
     if data.masked:
         _add_mask(stack)
 

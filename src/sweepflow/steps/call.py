@@ -12,7 +12,14 @@ import numpy as np
 from sweepflow.calling.candidates import find_peaks, significance
 from sweepflow.calling.model_check import check_model, unchecked
 from sweepflow.calling.null import Null
-from sweepflow.calling.tables import candidate_table, inversion_like, sweep_classes, window_table
+from sweepflow.calling.sizes import Scan, reconcile
+from sweepflow.calling.tables import (
+    Table,
+    candidate_table,
+    inversion_like,
+    sweep_classes,
+    window_table,
+)
 from sweepflow.errors import InputError
 from sweepflow.features import Features, concatenate
 from sweepflow.formats.contig_names import natural_order
@@ -27,33 +34,46 @@ _PACKAGES = ("sweepflow", "cyvcf2", "keras", "numba", "numpy", "scikit-learn", "
 def call(*, scores: Sequence[Path], outdir: Path, fdr: float, prevalence: float) -> None:
     parts = {path: read_features(path, "scores") for path in scores}
     for path, part in parts.items():
-        if part.origin["model"]["digest"] != parts[scores[0]].origin["model"]["digest"]:
-            raise InputError(f"{scores[0]} and {path} come from different models. Use one for all.")
         if part.origin["purpose"] == "training":
             raise InputError(
                 f"{path}: these simulations may have been trained on, so they cannot be the null. "
                 "Make them with `sweepflow simulate --null`."
             )
-    observed = _gather({path: part for path, part in parts.items() if part.observed}, scores[0])
+    populations = {p.origin.get("data", {}).get("population") for p in parts.values() if p.observed}
+    if len(populations) > 1:
+        names = ", ".join(map(str, parts))
+        raise InputError(f"{names}: these are different populations. Call each by itself.")
+    sizes = sorted({part.definition.window_size or 0 for part in parts.values()})
+    scans = [
+        _scan({path: p for path, p in parts.items() if (p.definition.window_size or 0) == size})
+        for size in sizes
+    ]
+    write_calls(scans, outdir, fdr, prevalence)
+
+
+def _scan(parts: dict[Path, Features]) -> tuple[Features, Features | None]:
+    """The scores of the genome and of the null, from the files of one window size."""
+    first = next(iter(parts))
+    for path, part in parts.items():
+        if part.origin["model"]["digest"] != parts[first].origin["model"]["digest"]:
+            raise InputError(f"{first} and {path} come from different models. Use one for all.")
+    observed = _gather({path: part for path, part in parts.items() if part.observed}, first)
     simulated = {path: part for path, part in parts.items() if not part.observed}
-    null = concatenate(list(simulated.values()), list(simulated)) if simulated else None
-    write_calls(observed, null, outdir, fdr, prevalence)
+    return observed, concatenate(list(simulated.values()), list(simulated)) if simulated else None
 
 
 def _gather(parts: dict[Path, Features], source: Path) -> Features:
     """All the windows, in the order of the genome."""
     if not parts:
         raise InputError(
-            f"{source}: no scores of observed windows. For a table of simulations' classes, use "
-            "`sweepflow predict --format tsv`."
+            f"{source}: no scores of observed windows of its size. For a table of "
+            "simulations' classes, use `sweepflow predict --format tsv`."
         )
     paths, names = list(parts), ", ".join(map(str, parts))
     scores = concatenate(list(parts.values()), paths)
     shards = {tuple(part.origin.get("shard", (1, 1))) for part in parts.values()}
     if len(shards) != max(count for _, count in shards):
         raise InputError(f"{names}: some shards of the genome are missing. Give all of them.")
-    if len({part.origin.get("data", {}).get("population") for part in parts.values()}) > 1:
-        raise InputError(f"{names}: these are different populations. Call each by itself.")
     contigs, places = np.unique(scores.columns["chrom"], return_inverse=True)
     ranks = np.argsort(sorted(range(len(contigs)), key=lambda index: natural_order(contigs[index])))
     scores = scores.take(np.lexsort([scores.columns["start"], ranks[places]]))
@@ -64,9 +84,40 @@ def _gather(parts: dict[Path, Features], source: Path) -> Features:
 
 
 def write_calls(
-    scores: Features, simulated: Features | None, outdir: Path, fdr: float, prevalence: float
+    scans: Sequence[tuple[Features, Features | None]], outdir: Path, fdr: float, prevalence: float
 ) -> None:
-    """Write the tables and summary.json from the scores of a genome and of its null."""
+    """From the scores of a genome and of its null, at each window size.
+
+    With several sizes each gets a folder, and `outdir` itself their reconciled candidates.
+    """
+    if len(scans) == 1:
+        _write_scan(*scans[0], outdir, fdr, prevalence)
+        return
+    found = [
+        _write_scan(scores, null, outdir / str(scores.definition.window_size), fdr, prevalence)
+        for scores, null in sorted(scans, key=lambda scan: scan[0].definition.window_size or 0)
+    ]
+    regions = _write_candidates(outdir, reconcile(found), fdr)
+    sizes = [scan.window_size for scan in found]
+    _write_summary(outdir, {"window_sizes": sizes, "fdr": fdr, "regions": regions})
+
+
+def _write_candidates(outdir: Path, candidates: Table, fdr: float) -> int:
+    """Returns the number of regions."""
+    regions = {name: column[candidates["q_value"] <= fdr] for name, column in candidates.items()}
+    write_table(outdir / "candidates.tsv", candidates)
+    write_table(outdir / "sweeps.tsv", regions)
+    write_table(outdir / "sweeps.bed", _bed(regions), header=False)
+    return len(regions["chrom"])
+
+
+def _write_summary(outdir: Path, summary: dict[str, Any]) -> None:
+    write_text(outdir / "summary.json", json.dumps(summary, indent=1, allow_nan=False) + "\n")
+
+
+def _write_scan(
+    scores: Features, simulated: Features | None, outdir: Path, fdr: float, prevalence: float
+) -> Scan:
     peaks = find_peaks(scores)
     p_values = q_values = np.full(len(peaks.rows), np.nan)
     inverted = np.zeros(len(scores), dtype=bool)
@@ -92,15 +143,12 @@ def write_calls(
         for first, last, q_value in zip(peaks.first, peaks.last, q_values, strict=True):
             windows["q_value"][first : last + 1] = q_value
     candidates = candidate_table(scores, windows, peaks, p_values, q_values)
-    regions = {name: column[candidates["q_value"] <= fdr] for name, column in candidates.items()}
     # A sweep may be likelier in one of several neighbours than in the peak's window itself, but a
     # region has to be somewhere.
     called = peaks.rows[q_values <= fdr]
     windows["class"][called] = sweep_classes(windows, called)
     write_table(outdir / "windows.tsv", windows)
-    write_table(outdir / "candidates.tsv", candidates)
-    write_table(outdir / "sweeps.tsv", regions)
-    write_table(outdir / "sweeps.bed", _bed(regions), header=False)
+    regions = _write_candidates(outdir, candidates, fdr)
 
     data = scores.origin.get("data", {})
     model = dict(scores.origin["model"])
@@ -113,7 +161,7 @@ def write_calls(
         "window_size": scores.definition.window_size,
         "fdr": fdr,
         "prevalence": prevalence,
-        "regions": len(regions["chrom"]),
+        "regions": regions,
         "windows": dict(sorted(Counter(windows["status"].tolist()).items())),
         "classes": dict(sorted(Counter(windows["class"][scores.usable].tolist()).items())),
         "records": data.get("records", {}),
@@ -122,7 +170,9 @@ def write_calls(
         "model": model,
         "scenario": simulated.origin["scenario"] if simulated else trained_on,
     }
-    write_text(outdir / "summary.json", json.dumps(summary, indent=1, allow_nan=False) + "\n")
+    _write_summary(outdir, summary)
+    tests = 0 if check.withheld else int(scores.usable.sum())
+    return Scan(summary["window_size"], candidates, tests)
 
 
 def _bed(regions: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

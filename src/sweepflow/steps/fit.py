@@ -34,6 +34,7 @@ def fit(
     window_size: int | None = None,
     scenario: str | Path | None = None,
     model: Path | None = None,
+    any_window_size: bool = False,
     phased: bool = False,
     mispolarisation: float | None = None,
     species: str | None = None,
@@ -82,6 +83,10 @@ def fit(
         fitted, templates = adapt_scenario(data, given, window_size, knowledge)
     else:
         fitted, templates = fit_scenario(data, window_size, knowledge)
+    if trained and any_window_size and trained.definition.window_size != fitted.window_size:
+        # θ and ρ per window are then bound to differ too.
+        definition = replace(trained.definition, window_size=None)
+        trained = replace(trained, definition=definition, origin={})
     if trained:
         _check_suits(trained, fitted, model, source)
     Simulator.of(fitted)

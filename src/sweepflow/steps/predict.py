@@ -1,6 +1,5 @@
 """The `predict` step."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +20,12 @@ from sweepflow.models.model import Model
 
 
 def predict(
-    *, features: Sequence[Path], model: Path, out: Path, out_format: str | None = None
+    *,
+    features: Sequence[Path],
+    model: Path,
+    out: Path,
+    out_format: str | None = None,
+    any_window_size: bool = False,
 ) -> None:
     trained = read_model(model)
     parts = []
@@ -31,7 +35,7 @@ def predict(
             given = fvec_features(path)
         else:
             given = read_features(path, "training" if kind == "training" else "features")
-        check_match(trained, given, model, path)
+        check_match(trained, given, model, path, any_window_size=any_window_size)
         parts.append(scores_of(trained, given))
     scores = concatenate(parts, features)
     if (out_format or out.suffix.removeprefix(".")) == "tsv":
@@ -47,10 +51,9 @@ def scores_of(model: Model, features: Features) -> Features:
         arrays |= {name: features.arrays[name] for name in ("spectrum", "decay")}
         arrays["statistics"] = features.arrays["statistics"][:, CENTRAL_WINDOW]
         arrays["accessible"] = features.arrays["accessible"][:, CENTRAL_WINDOW]
-    weights = b"".join(model.weights[name].tobytes() for name in sorted(model.weights))
     about = {
         "architecture": model.architecture,
-        "digest": hashlib.sha256(weights).hexdigest()[:12],
+        "digest": model.digest(),
         "seed": model.origin["seed"],
         "scenario": model.origin["scenario"],
         "metrics": model.metrics,

@@ -1,7 +1,6 @@
 """The whole analysis on one machine: the steps in order, with simulations in a process pool."""
 
 import functools
-import logging
 import shutil
 import time
 from collections.abc import Sequence
@@ -18,16 +17,25 @@ from sweepflow.formats.feature_file import read_features
 from sweepflow.formats.genes import read_genes
 from sweepflow.formats.genotype_file import GenotypeFiles
 from sweepflow.formats.model_file import read_model, write_model
-from sweepflow.formats.results_folder import FIGURES, REPORT, folder_name, new_results
+from sweepflow.formats.results_folder import (
+    EXPLANATIONS,
+    FIGURES,
+    MODEL,
+    REPORT,
+    SCENARIO,
+    folder_name,
+    new_results,
+)
 from sweepflow.models.balancing import LEAST_PER_CLASS, balanced
 from sweepflow.models.classifier import check_match
-from sweepflow.options import DEFAULT_FDR, DEFAULT_PREVALENCE, DEFAULT_REPLICATES
+from sweepflow.options import DEFAULT_FDR, DEFAULT_PREVALENCE, DEFAULT_REPLICATES, MOST_WINDOW_SIZES
 from sweepflow.parallel import ordered_map
 from sweepflow.report.prose import command_line
 from sweepflow.report.terminal import closing_summary
 from sweepflow.scenario.files import load_scenario, load_templates
 from sweepflow.scenario.knowledge import Knowledge
 from sweepflow.steps.call import write_calls
+from sweepflow.steps.explain import explain
 from sweepflow.steps.extract import choose_populations, extract
 from sweepflow.steps.featurize import featurize, featurize_batch
 from sweepflow.steps.fit import LEAST_CHROMOSOMES, fit
@@ -35,14 +43,11 @@ from sweepflow.steps.plot import plot
 from sweepflow.steps.predict import scores_of
 from sweepflow.steps.train import train_and_test
 
-logger = logging.getLogger(__name__)
-
-SCENARIO, MODEL = "scenario.yaml", "classifier.model"
-
 
 @dataclass(frozen=True)
 class _Settings:
     model: Path | None
+    one_model: bool
     architecture: str
     replicates: int
     seed: int
@@ -57,7 +62,8 @@ def run(
     outdir: Path,
     samples: Path | None = None,
     population: list[str] | None = None,
-    window_size: int | None = None,
+    window_size: list[int] | None = None,
+    one_model: bool = False,
     scenario: str | None = None,
     model: Path | None = None,
     architecture: str | None = None,
@@ -82,6 +88,9 @@ def run(
     architecture = _architecture(architecture, model)
     if replicates < LEAST_PER_CLASS:
         raise InputError(f"--replicates {replicates} is too few. Give at least {LEAST_PER_CLASS}.")
+    sizes: list[int | None] = list(dict.fromkeys(window_size)) if window_size else [None]
+    if len(sizes) > MOST_WINDOW_SIZES:
+        raise InputError(f"{len(sizes)} window sizes are too many. Give up to {MOST_WINDOW_SIZES}.")
     populations = choose_populations(vcf, samples, population, LEAST_CHROMOSOMES // 2)
     # Reading a VCF can take hours, so mistakes in the small inputs are found first.
     if scenario:
@@ -90,34 +99,44 @@ def run(
     for name in populations:
         Knowledge.from_options(species, demography, mutation_rate, recombination_rate, name)
     names = [folder_name(name or "all") for name in populations]
-    settings = _Settings(model, architecture, replicates, seed, threads, fdr, prevalence)
+    settings = _Settings(model, one_model, architecture, replicates, seed, threads, fdr, prevalence)
 
     with new_results(outdir, [REPORT, FIGURES, *names], overwrite or check) as (results, scratch):
         folders = [(scratch if check else results) / name for name in names]
+        scans = {
+            folder: [folder / str(size) if len(sizes) > 1 else folder for size in sizes]
+            for folder in folders
+        }
         for name, folder in zip(populations, folders, strict=True):
             genotypes = scratch / f"{folder.name}.genotypes"
             extract(vcf=vcf, out=genotypes, samples=samples, population=name, **filters)
             if annotation:
                 annotation.on([contig.name for contig in GenotypeFiles([genotypes]).contigs])
-            fit(
-                genotypes=[genotypes],
-                out=folder / SCENARIO,
-                seed=seed,
-                window_size=window_size,
-                scenario=scenario,
-                model=model,
-                phased=phased,
-                mispolarisation=mispolarisation,
-                species=species,
-                demography=demography,
-                mutation_rate=mutation_rate,
-                recombination_rate=recombination_rate,
-            )
+            for size, scan in zip(sizes, scans[folder], strict=True):
+                fit(
+                    genotypes=[genotypes],
+                    out=scan / SCENARIO,
+                    seed=seed,
+                    window_size=size,
+                    scenario=scenario,
+                    model=model,
+                    any_window_size=one_model,
+                    phased=phased,
+                    mispolarisation=mispolarisation,
+                    species=species,
+                    demography=demography,
+                    mutation_rate=mutation_rate,
+                    recombination_rate=recombination_rate,
+                )
         if check:
-            print(_estimate_cost(folders, settings))
+            print("The input is usable.")
+            for folder in folders:
+                for number, scan in enumerate(scans[folder]):
+                    trains = not (model or (one_model and number))
+                    print(f"{folder.name}: {_estimate_cost(scan, settings, trains=trains)}")
             return
         for folder in folders:
-            _analyse(folder, scratch / f"{folder.name}.genotypes", settings)
+            _analyse(folder, scans[folder], scratch / f"{folder.name}.genotypes", settings)
         plot(
             results=folders,
             out=results / REPORT,
@@ -149,52 +168,53 @@ def _simulated(simulator: Simulator, purpose: str, settings: _Settings) -> Featu
     return concatenate(list(ordered_map(work, batches, settings.threads, description)))
 
 
-def _analyse(folder: Path, genotypes: Path, settings: _Settings) -> None:
-    """From one population's genotypes and scenario to its tables."""
-    features = genotypes.with_suffix(".features")
-    featurize(
-        inputs=[genotypes],
-        out=features,
-        scenario=folder / SCENARIO,
-        architecture=settings.architecture,
-    )
-    observed, simulator = read_features(features), _simulator(folder)
-    if settings.model:
-        model = read_model(settings.model)
-        check_match(model, observed, settings.model, f"population {folder.name}")
-        shutil.copyfile(settings.model, folder / MODEL)
-    else:
-        examples = balanced(_simulated(simulator, "training", settings), settings.seed, folder.name)
-        model = train_and_test(examples, settings.architecture, settings.seed)
-        write_model(folder / MODEL, model)
-    null = scores_of(model, _simulated(simulator, "null", settings))
-    write_calls(scores_of(model, observed), null, folder, settings.fdr, settings.prevalence)
+def _analyse(folder: Path, scans: Sequence[Path], genotypes: Path, settings: _Settings) -> None:
+    """From one population's genotypes, and the scenario in each of `scans`, to its tables."""
+    features = [genotypes.with_suffix(f".{number}.features") for number in range(len(scans))]
+    scores, stored = [], settings.model
+    for scan, path in zip(scans, features, strict=True):
+        featurize(
+            inputs=[genotypes],
+            out=path,
+            scenario=scan / SCENARIO,
+            architecture=settings.architecture,
+        )
+        observed, simulator = read_features(path), _simulator(scan)
+        if stored:
+            model, source = read_model(stored), f"population {folder.name}"
+            check_match(model, observed, stored, source, any_window_size=settings.one_model)
+            shutil.copyfile(stored, scan / MODEL)
+        else:
+            examples = _simulated(simulator, "training", settings)
+            examples = balanced(examples, settings.seed, folder.name)
+            model = train_and_test(examples, settings.architecture, settings.seed)
+            write_model(scan / MODEL, model)
+            stored = scan / MODEL if settings.one_model else None
+        null = scores_of(model, _simulated(simulator, "null", settings))
+        scores.append((scores_of(model, observed), null))
+    write_calls(scores, folder, settings.fdr, settings.prevalence)
+    models = [scan / MODEL for scan in scans]
+    explain(features=features, model=models, calls=folder, outdir=folder / EXPLANATIONS)
 
 
-def _estimate_cost(folders: Sequence[Path], settings: _Settings) -> str:
+def _estimate_cost(folder: Path, settings: _Settings, *, trains: bool) -> str:
     """Time a few replicates of each class, and scale up."""
-    lines, wanted = ["The input is usable."], ARRAYS[settings.architecture]
-    for folder in folders:
-        simulator = _simulator(folder)
-        purposes = ["null"] if settings.model else ["training", "null"]
-        count = sum(
-            len(batch.indexes)
-            for purpose in purposes
-            for batch in plan_batches(
-                simulator, settings.replicates, settings.seed, purpose=purpose
-            )
-        )
-        featurize_batch(plan_batches(simulator, 1, settings.seed)[0], wanted)
-        started = time.process_time()
-        trials = [
-            featurize_batch(batch, wanted) for batch in plan_batches(simulator, 10, settings.seed)
-        ]
-        share = count / sum(len(trial) for trial in trials)
-        minutes = (time.process_time() - started) * share / 60
-        size = sum(array.nbytes for trial in trials for array in trial.arrays.values()) * share
-        lines.append(
-            f"{folder.name}: {count:,} simulations with windows of "
-            f"{simulator.scenario.window_size:,} bp will take about {minutes:.1f} CPU-minutes, "
-            f"before training, and their features {size / 1e6:,.0f} MB."
-        )
-    return "\n".join(lines)
+    simulator, wanted = _simulator(folder), ARRAYS[settings.architecture]
+    count = sum(
+        len(batch.indexes)
+        for purpose in (["training", "null"] if trains else ["null"])
+        for batch in plan_batches(simulator, settings.replicates, settings.seed, purpose=purpose)
+    )
+    featurize_batch(plan_batches(simulator, 1, settings.seed)[0], wanted)
+    started = time.process_time()
+    trials = [
+        featurize_batch(batch, wanted) for batch in plan_batches(simulator, 10, settings.seed)
+    ]
+    share = count / sum(len(trial) for trial in trials)
+    minutes = (time.process_time() - started) * share / 60
+    size = sum(array.nbytes for trial in trials for array in trial.arrays.values()) * share
+    return (
+        f"{count:,} simulations with windows of {simulator.scenario.window_size:,} bp will take "
+        f"about {minutes:.1f} CPU-minutes, before training, and their features "
+        f"{size / 1e6:,.0f} MB."
+    )

@@ -1,0 +1,106 @@
+"""Heat maps and tables of values along a frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import vl_convert
+
+from sweepflow.explanation.attribution import Panel
+from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
+from sweepflow.report import style
+from sweepflow.report.charts import category, quantity
+from sweepflow.report.style import Specification
+
+_WIDTH, _NAMED_ROW, _FILTERS_HEIGHT = 560, 11, 130
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where a frame lies: its first base, which is negative at a contig's start, and the axis."""
+
+    start: int
+    window_size: int
+    contig: str
+
+    def edges(self, parts: int) -> np.ndarray:
+        return self.start + np.arange(parts + 1) * WINDOWS_PER_FRAME * self.window_size // parts
+
+
+def panel_table(panels: Sequence[Panel], frame: Frame) -> dict[str, np.ndarray]:
+    """A row for each value, with coordinates as in BED."""
+    parts = []
+    for panel in panels:
+        edges, width = frame.edges(len(panel.values)), len(panel.names)
+        parts.append(
+            {
+                "panel": np.full(panel.values.size, panel.title),
+                "name": np.tile(panel.names, len(panel.values)),
+                "start": np.repeat(edges[:-1], width),
+                "end": np.repeat(edges[1:], width),
+                "value": panel.values.ravel().astype(np.float64),
+            }
+        )
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _heat_map(panel: Panel, frame: Frame, colour: Specification, *, named: bool) -> Specification:
+    table = panel_table([panel], frame)
+    columns = (table[name].tolist() for name in ("name", "start", "end", "value"))
+    rows = [
+        {"name": style.STATISTIC_LABELS.get(name) or style.words(name), "value": value}
+        | {"start": start / 1000, "end": end / 1000}
+        for name, start, end, value in zip(*columns, strict=True)
+    ]
+    edges = (frame.edges(WINDOWS_PER_FRAME) / 1000).tolist()
+    scale = {"domain": [edges[0], edges[-1]], "nice": False, "zero": False}
+    x = quantity("start", f"{frame.contig} (kb)", scale=scale, axis={"grid": False, "tickCount": 6})
+    axis = {"labelFontSize": 9, "labelLimit": 260, "ticks": False, "labelPadding": 4}
+    y = category("name", axis=axis) if named else category("name", "filter", axis={"values": []})
+    centre = [{"start": edge} for edge in edges[CENTRAL_WINDOW : CENTRAL_WINDOW + 2]]
+    return {
+        "title": {"text": style.words(panel.title), "anchor": "start", "frame": "group"},
+        "width": _WIDTH,
+        "height": _NAMED_ROW * len(panel.names) if named else _FILTERS_HEIGHT,
+        "layer": [
+            {
+                "data": {"values": rows},
+                "mark": {"type": "rect", "aria": False},
+                "encoding": {"x": x, "x2": {"field": "end"}, "y": y, "color": colour},
+            },
+            {
+                "data": {"values": centre},
+                "mark": {"type": "rule", "strokeDash": [3, 3], "color": style.INK},
+                "encoding": {"x": x},
+            },
+        ],
+    }
+
+
+def _svg(title: str, subtitle: str, maps: list[Specification]) -> str:
+    heading = {"text": title, "subtitle": f"{subtitle} Dashes mark the central window."}
+    return vl_convert.vegalite_to_svg(
+        {
+            "title": heading | {"anchor": "start", "offset": 14},
+            "config": style.CONFIGURATION | {"font": style.FONT},
+            "vconcat": maps,
+            "resolve": {"scale": {"color": "independent"}},
+        }
+    )
+
+
+def attribution_svg(title: str, method: str, panels: Sequence[Panel], frame: Frame) -> str:
+    maps = []
+    for panel in panels:
+        limit = float(abs(panel.values).max()) or 1.0
+        # Red and blue stand for hard and soft everywhere else.
+        scale = {"domain": [-limit, 0, limit], "range": ["#b35806", "white", "#542788"]}
+        colour = quantity("value", "log odds", scale=scale | {"interpolate": "lab"})
+        maps.append(_heat_map(panel, frame, colour, named=True))
+    return _svg(title, f"By {method.replace('-', ' ')}. Purple raises the score.", maps)
+
+
+def feature_maps_svg(title: str, panels: Sequence[Panel], frame: Frame) -> str:
+    colour = quantity("value", "activation", scale={"range": ["white", style.INK]})
+    maps = [_heat_map(panel, frame, colour, named=False) for panel in panels]
+    return _svg(title, "What each convolution layer gives.", maps)

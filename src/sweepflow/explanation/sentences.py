@@ -1,0 +1,85 @@
+"""An attribution in words: which evidence drove a call, and how far it lies from neutral."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from sweepflow.explanation.attribution import Attribution
+from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
+from sweepflow.report.prose import number
+from sweepflow.report.style import STATISTIC_LABELS, words
+from sweepflow.statistics.names import DERIVED_STATISTICS, FREQUENCY_CLASSES
+
+# Each kind of evidence, and the statistics that can stand for it.
+_WITNESSES = {
+    "diversity": ("pi",),
+    "allele frequencies": ("tajD",),
+    "linkage disequilibrium": ("diplo_ZnS", "ZnS"),
+    "shared haplotypes": ("diplo_H12", "H12"),
+    "runs of homozygosity": (),
+    "the mask and the genetic map": (),
+}
+
+
+def kind_of(name: str) -> str:
+    """The kind of evidence that an input of any model holds."""
+    name = name.removeprefix("log ").removeprefix("relative ").removeprefix("diplo_")
+    if name in ("pi", "thetaW"):
+        return "diversity"
+    if name in ("tajD", *DERIVED_STATISTICS, *FREQUENCY_CLASSES):
+        return "allele frequencies"
+    if name in ("ZnS", "Omega") or name.startswith("r2_"):
+        return "linkage disequilibrium"
+    if name in ("accessible", "recombination"):
+        return "the mask and the genetic map"
+    return "runs of homozygosity" if name.startswith("heterozygosity") else "shared haplotypes"
+
+
+def by_kind(attribution: Attribution) -> dict[str, np.ndarray]:
+    """The attribution to each kind of evidence in each of the 11 windows."""
+    totals = {kind: np.zeros(WINDOWS_PER_FRAME) for kind in _WITNESSES}
+    for panel in attribution.panels:
+        windows = panel.values.reshape(WINDOWS_PER_FRAME, -1, len(panel.names)).sum(axis=1)
+        for name, values in zip(panel.names, windows.T, strict=True):
+            totals[kind_of(name)] += values
+    return totals
+
+
+def _against_neutral(name: str, value: float, neutral: np.ndarray) -> str:
+    neutral = neutral[~np.isnan(neutral)]
+    median = np.median(neutral)
+    factor, unit = (1000, " per kb") if name == "pi" else (1, "")
+    side, beyond = ("below", neutral > value) if value < median else ("above", neutral < value)
+    share = "all" if beyond.all() else f"{np.floor(100 * beyond.mean()):.0f}% of"
+    return (
+        f"{STATISTIC_LABELS.get(name, name)} is {number(factor * value)}{unit}, {side} {share} "
+        f"{len(neutral):,} neutral simulations (median {number(factor * median)})"
+    )
+
+
+def describe(attribution: Attribution, compared: Mapping[str, tuple[float, np.ndarray]]) -> str:
+    """`compared`: the central window's statistics, each with its values in neutral simulations.
+
+    The attribution must be one that adds up, which plain gradients do not.
+    """
+    totals = by_kind(attribution)
+    support = Counter({kind: values.sum() for kind, values in totals.items() if values.sum() > 0})
+    target = f"the class {words(attribution.label)}"
+    if not support:
+        return f"No kind of evidence favours {target} more than in a neutral frame."
+    leading = [kind for kind, _ in support.most_common(2)]
+    shares = " and ".join(f"{support[kind] / support.total():.0%} from {kind}" for kind in leading)
+    along = np.maximum(sum(totals[kind] for kind in support), 0)
+    central = along[CENTRAL_WINDOW - 1 : CENTRAL_WINDOW + 2].sum() / along.sum()
+    text = (
+        f"Of the evidence for {target}, {shares.replace('%', '% comes', 1)}; {central:.0%} lies "
+        "in the central three windows."
+    )
+    facts = [
+        _against_neutral(name, *compared[name])
+        for kind in dict.fromkeys([*leading, "diversity"])
+        for name in _WITNESSES[kind]
+        if name in compared
+    ]
+    return f"{text} In the central one, {'; '.join(facts)}." if facts else text
