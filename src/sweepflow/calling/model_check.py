@@ -25,6 +25,11 @@ _WINDOWS_PER_INDEPENDENT = 3
 _FITTING_SHIFT, _WITHHELD_SHIFT = 0.5, {False: 1.25, True: 2.5}
 _FITTING_AUC = 0.8
 _MOST_COMPARED, _FOLDS = 2000, 4
+_PHRASES = {
+    "spectrum": "the share of SNPs in the frequency class '{}'",
+    "ld_decay": "r² at distances up {}",
+    "statistics": "the statistic {}",
+}
 _SHOWN_QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.975)
 
 
@@ -178,7 +183,7 @@ def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
     worst = agreement.worst
     grounds = (
         f"The summary that differs most between {background.sum():,} background windows and the "
-        f"neutral simulations is {worst['name']} ({worst['group'].replace('_', ' ')}), by "
+        f"neutral simulations is {_PHRASES[worst['group']].format(worst['name'])}, by "
         f"{worst['shift']:+.1f} SD."
     )
     if agreement.excess > _WITHHELD_SHIFT[ample]:

@@ -54,6 +54,7 @@ def scores_of(model: Model, features: Features) -> Features:
     about = {
         "architecture": model.architecture,
         "digest": model.digest(),
+        "window_size": model.definition.window_size,
         "seed": model.origin["seed"],
         "scenario": model.origin["scenario"],
         "metrics": model.metrics,
