@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 
 import pytest
 from nextflow_runs import PROJECT, SEARCH_PATH, nextflow, read_table
@@ -147,6 +148,15 @@ def test_modules_run_in_another_pipeline(data, tmp_path):
     nextflow(tmp_path, "--vcf", data / "toy.vcf.gz", script=tmp_path / "main.nf")
     (scenario,) = tmp_path.glob("work/*/*/scenario.yaml")
     assert "sample_size: 48\n" in scenario.read_text()
+
+
+def test_the_images_that_are_given_replace_the_modules_own(tmp_path):
+    command = [shutil.which("nextflow", path=SEARCH_PATH), "inspect", PROJECT]
+    command += ["-profile", "test,docker,gpu", "--container", "plain", "--gpu_container", "cuda"]
+    listing = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    images = {each["name"]: each["container"] for each in json.loads(listing)["processes"]}
+    assert images.pop("TRAIN") == "cuda"
+    assert set(images.values()) == {"plain"}
 
 
 def test_help_lists_every_parameter(tmp_path):

@@ -102,7 +102,7 @@ def splitScenario(text, base, source) {
 // [null] stands for the size that is fitted.
 def windowSizes(given, source) {
     def texts = given instanceof List ? given : given?.tokenize()
-    def sizes = (texts ?: []).collect { text -> text ==~ /\d{1,3}([,_]\d{3}){1,2}|\d{2,9}/ ? text.replaceAll('[,_]', '').toLong() : 0 }.unique()
+    def sizes = (texts ?: []).collect { text -> text ==~ /\d{1,3}([,_]\d{3}){1,2}|\d{2,9}(\.0)?/ ? text.replaceAll(/[,_]|\.0$/, '').toLong() : 0 }.unique()
     if (sizes.any { size -> size < 10 } || sizes.size() > 10) {
         error("${source}window_size: expected up to 10 whole numbers of 10 or more, with spaces between, not '${given}'.")
     }

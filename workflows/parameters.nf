@@ -20,7 +20,8 @@ def typed(name, value, source = '--') {
         return text.toLowerCase() in ['true', 'false'] ? text.toBoolean() : error("${refusal} true or false, not '${text}'.")
     }
     if (definition.type == 'integer') {
-        def digits = text.replaceAll('[,_]', '')
+        // pandas writes 4000.0 in a column that has an empty cell.
+        def digits = text.replaceAll(/[,_]|\.0$/, '')
         def highest = definition.maximum ?: 4294967295
         def fits = digits.isLong() && digits.toLong() >= definition.minimum && digits.toLong() <= highest
         return fits ? digits.toLong() : error("${refusal} a whole number from ${definition.minimum} to ${highest}, not '${text}'.")
