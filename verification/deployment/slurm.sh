@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Start a one-node Slurm on loopback, and run the test profile on it.
+# It needs root, and Debian's slurm-wlm and munge.
+source "$(dirname "$0")/common.sh"
+
+fresh_folder slurm
+mkdir state spool
+node=$(hostname --short)
+export SLURM_CONF=$PWD/slurm.conf
+cat > slurm.conf << END
+ClusterName=check
+SlurmctldHost=$node(127.0.0.1)
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=root
+AuthInfo=socket=$PWD/munge.socket
+ProctrackType=proctrack/linuxproc
+SelectType=select/cons_tres
+SelectTypeParameters=CR_Core_Memory
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0
+StateSaveLocation=$PWD/state
+SlurmdSpoolDir=$PWD/spool
+SlurmctldPidFile=$PWD/slurmctld.pid
+SlurmdPidFile=$PWD/slurmd.pid
+JobCompType=jobcomp/filetxt
+JobCompLoc=$PWD/jobs.log
+NodeName=$node NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
+PartitionName=main Nodes=$node Default=YES
+END
+
+trap 'kill $(jobs -p) 2> /dev/null; wait' EXIT
+mungekey --create --keyfile munge.key
+munged --foreground --force --key-file "$PWD/munge.key" --socket "$PWD/munge.socket" \
+    --pid-file "$PWD/munge.pid" --seed-file "$PWD/munge.seed" 2> munge.log &
+wait_until 60 test -S munge.socket
+slurmctld -D 2> slurmctld.log &
+slurmd -D 2> slurmd.log &
+wait_until 120 bash -c 'sinfo --noheader --format %t | grep idle'
+
+test_profile test,slurm
+tasks=$(grep -c COMPLETED trace.tsv)
+wait_until 60 bash -c "test \$(grep -c JobState=COMPLETED jobs.log) = $tasks"
+check_windows "Slurm, in $tasks jobs"
