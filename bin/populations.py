@@ -6,20 +6,13 @@ from pathlib import Path
 
 from sweepflow import options
 from sweepflow.command import run_script
+from sweepflow.input_options import add_vcf
 
 FUNCTION = "sweepflow.steps.populations:populations"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--vcf",
-        type=Path,
-        nargs="+",
-        action="extend",
-        required=True,
-        metavar="FILE",
-        help="VCF or BCF files, of which only the headers are read",
-    )
+    add_vcf(parser, "VCF or BCF files, of which only the headers are read")
     parser.add_argument(
         "--samples", type=Path, metavar="FILE", help="a table of samples and their populations"
     )

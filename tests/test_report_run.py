@@ -14,20 +14,23 @@ pytestmark = pytest.mark.xdist_group("report_run")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("controlled_access")
     toy(outdir=folder)
-    return {"vcf": [folder / "toy.vcf.gz"], "samples": folder / "toy.samples.tsv"}
+    samples = folder / "toy.samples.tsv"
+    samples.write_text(samples.read_text().replace("north", "../x"))
+    return {"vcf": [folder / "toy.vcf.gz"], "samples": samples}
 
 
 def test_a_run_reports_genes_and_its_command_but_no_sample_or_folder(inputs, tmp_path):
     genes = tmp_path / "genes.bed"
     genes.write_text("1\t0\t3000000\tEVERYWHERE\n2\t0\t3000000\tEVERYWHERE\n")
-    options = {"population": ["north"], "architecture": "extra-trees", "replicates": 40}
+    options = {"population": ["../x"], "architecture": "extra-trees", "replicates": 40}
     run_step.run(**inputs, **options, genes=genes, outdir=tmp_path / "out")
+    assert {path.name for path in tmp_path.iterdir()} == {"genes.bed", "out"}
 
     report = (tmp_path / "out" / "report.html").read_text()
     assert '<td class="genes">EVERYWHERE</td>' in report
     assert "sweepflow run --vcf toy.vcf.gz --outdir out --samples toy.samples.tsv" in report
     figures = tmp_path / "out" / "figures"
-    assert (figures / "north.confusion.pdf").exists()
+    assert (figures / "%2E%2E%2Fx.confusion.pdf").exists()
     shared = report + "".join(
         path.read_text() for path in figures.iterdir() if path.suffix != ".pdf"
     )

@@ -10,17 +10,21 @@ def _threshold(text: str) -> int:
     return int(text)
 
 
-def add_input_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("input")
-    group.add_argument(
+def add_vcf(parser: argparse._ActionsContainer, description: str) -> None:
+    parser.add_argument(
         "--vcf",
         type=Path,
         nargs="+",
         action="extend",
         required=True,
         metavar="FILE",
-        help="VCF or BCF files of the same samples, such as one per chromosome",
+        help=description,
     )
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("input")
+    add_vcf(group, "VCF or BCF files of the same samples, such as one per chromosome")
     group.add_argument(
         "--region",
         nargs="+",

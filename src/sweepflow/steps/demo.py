@@ -2,13 +2,9 @@
 
 import logging
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from sweepflow.coalescent.history import SizeHistory
-from sweepflow.coalescent.locus import simulate_locus
+from sweepflow.coalescent.planting import planted_contigs
 from sweepflow.coalescent.trajectory import Sweep
 from sweepflow.formats.output import whole_file
 from sweepflow.formats.table import write_table
@@ -23,33 +19,16 @@ PLANTED = {
     "chr2": Sweep(position=3_540_000, selection_coefficient=0.04, start_frequency=0.03),
     "chr3": None,
 }
-_LENGTH, _CHROMOSOMES, _POPULATION_SIZE, _RATE = 6_000_000, 50, 15_000, 1.2e-8
 _REPLICATES = 1500
-
-
-def write_demo_vcf(path: Path, seed: int) -> None:
-    """25 unphased diploids with human-like diversity, on three contigs of 6 Mb."""
-    generator = np.random.default_rng(seed)
-    contigs = []
-    for contig, sweep in PLANTED.items():
-        genotypes = simulate_locus(
-            sample_size=_CHROMOSOMES,
-            length=_LENGTH,
-            history=SizeHistory.constant(_POPULATION_SIZE),
-            mutation_rate=_RATE,
-            recombination_rate=_RATE,
-            sweep=sweep,
-            seed=generator,
-        )
-        contigs.append(replace(genotypes, contig=contig, phased=False))
-    write_vcf(path, contigs)
 
 
 def demo(*, outdir: Path, seed: int = 1, threads: int = 1, overwrite: bool = False) -> None:
     logger.info("Simulating a genome with one hard and one soft sweep.")
     with tempfile.TemporaryDirectory() as folder:
         vcf = Path(folder) / "demo.vcf.gz"
-        write_demo_vcf(vcf, seed)
+        write_vcf(
+            vcf, planted_contigs(PLANTED, length=6_000_000, individuals=25, size=15_000, seed=seed)
+        )
         run(
             vcf=[vcf],
             outdir=outdir,

@@ -53,11 +53,6 @@ def choose_populations(
     names = [name for name in names if name not in small]
     for name in names:
         table.check(name)
-        if "/" in name or name.startswith("."):
-            raise InputError(
-                f"{samples}: population {name!r} cannot name a folder of results. Rename it, "
-                "without a slash or a leading dot."
-            )
     return list(names) if samples else [None]
 
 
