@@ -113,7 +113,8 @@ class SideFiles:
                     f"{path}: {own_name} has {len(sequence):,} bases, but the VCF has {found}. "
                     "Give the whole contig, from the same assembly as the VCF."
                 )
-            if any(digit in sequence for digit in b"013"):
+            # 0 is a code of the 1000 Genomes masks; other masks mark their good bases with a digit.
+            if any(digit in sequence for digit in b"123"):
                 raise InputError(
                     f"{path}: {own_name} has digits, which are neither bases nor the codes of a "
                     "1000 Genomes mask. Write it with letters, or give a mask as BED."

@@ -10,7 +10,7 @@ from sweepflow import intervals
 from sweepflow.errors import InputError
 from sweepflow.formats.text import open_text
 
-# P is "passed" in the masks of the 1000 Genomes Project, whose other codes are N, L, H, Z and Q.
+# P is "passed" in the masks of the 1000 Genomes Project, whose other codes are N, L, H, Z, Q and 0.
 _ACCESSIBLE = np.isin(np.arange(256), list(b"ACGTPacgtp"))
 _CHUNK = 2**22
 
