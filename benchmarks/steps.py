@@ -13,7 +13,7 @@ from benchmarks.measuring import SWEEPFLOW, run_command
 
 
 def measure(title: str, out: Path, *arguments: object) -> None:
-    flag = "--outdir" if arguments[0] == "call" else "--out"
+    flag = "--outdir" if arguments[0] in ("call", "explain") else "--out"
     used = run_command([*SWEEPFLOW, *arguments, flag, out])
     size = sum(path.stat().st_size for path in (out.iterdir() if out.is_dir() else [out]))
     print(f"{title:<28}{used.cpu:8.1f}{used.peak_memory / 1e6:10.0f}{size / 1e6:12.3f}", flush=True)
@@ -47,6 +47,8 @@ def main() -> None:
         for source, path in scores.items():
             measure(f"predict, {source}", path, "predict", folder / source, "--model", model)
         measure("call", folder / "calls", "call", *scores.values())
+        explained = ("explain", folder / "genome", "--model", model, "--calls", folder / "calls")
+        measure("explain", folder / "calls" / "explanations", *explained)
         measure("plot", folder / "report.html", "plot", folder / "calls", "--figures", folder / "f")
         print(scenario.read_text().partition("\n")[0])
         print(f"{len((folder / 'calls' / 'windows.tsv').read_text().splitlines()) - 1:,} windows")

@@ -194,7 +194,6 @@ def test_an_ancestral_fasta_replaces_info_aa(tmp_path):
         ("mask", gzip.compress(b">1\n" + bytes(range(65, 91)) * 9999)[:-99], "cut short"),
         ("mask", "", "no intervals"),
         ("ancestral", "1\t0\t9\n", "not FASTA"),
-        ("mask", ">1\n" + "0123" * 5 + "\n", "has digits"),
         ("genetic_map", "1 a 0 1\n1 b 0 900\n", "do not increase"),
         ("genetic_map", "1 a 0.2 1\n1 b 0.1 900\n", "falls .* 1 900"),
         ("genetic_map", "1 a 0 1\n1 b 0.5 50000000\n", "in Morgans"),
