@@ -28,6 +28,8 @@ mkdir -p tools/test-data
 } > toolbox.xml
 echo '<tables/>' > tables.xml
 echo '<tool_sheds/>' > sheds.xml
+# Polling at the default rate keeps a core busy.
+export GALAXY_TEST_POLLING_DELTA=2
 url=http://127.0.0.1:8080
 admin_key=$(python3 -c 'import secrets; print(secrets.token_hex())')
 cat > galaxy.yml << END
@@ -70,6 +72,9 @@ user_key=$(post "users/$user/api_key" '{}' | tr -d '"')
 cd tools
 # shellcheck disable=SC2086
 (($#)) || set -- $wrappers sweepflow.gxwf.yml
-planemo test --engine external_galaxy --galaxy_url "$url" --galaxy_admin_key "$user_key" \
-    --galaxy_user_key "$user_key" --no_shed_install "$@"
-echo "PASSED: in Galaxy, the tests of $*"
+# planemo mixes up its results when one call has both tools and a workflow.
+for file in "$@"; do
+    planemo test --engine external_galaxy --galaxy_url "$url" --galaxy_admin_key "$user_key" \
+        --galaxy_user_key "$user_key" --no_shed_install "$file"
+    echo "PASSED: in Galaxy, the tests of $file"
+done
