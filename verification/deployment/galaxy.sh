@@ -28,8 +28,6 @@ mkdir -p tools/test-data
 } > toolbox.xml
 echo '<tables/>' > tables.xml
 echo '<tool_sheds/>' > sheds.xml
-# Polling at the default rate keeps a core busy.
-export GALAXY_TEST_POLLING_DELTA=2
 url=http://127.0.0.1:8080
 admin_key=$(python3 -c 'import secrets; print(secrets.token_hex())')
 cat > galaxy.yml << END

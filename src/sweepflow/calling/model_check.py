@@ -186,7 +186,7 @@ def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
         f"neutral simulations is {_PHRASES[worst['group']].format(worst['name'])}, by "
         f"{worst['shift']:+.1f} SD."
     )
-    if agreement.excess > _WITHHELD_SHIFT[ample]:
+    if agreement.excess > _WITHHELD_SHIFT[bool(background.sum() >= AMPLE_WINDOWS)]:
         verdict, evidence = "withheld", _recalibrate(raw, background, null)
         meaning = (
             "The simulations do not look like these data, so no error rate is claimed and no "

@@ -26,7 +26,8 @@ def folder_name(population: str) -> str:
 
 def _earlier_results(outdir: Path) -> list[Path]:
     folders = {path.parent for path in outdir.glob("*/summary.json")}
-    return sorted(folder for folder in folders if (folder / "candidates.tsv").exists())
+    tables = ("windows.tsv", "candidates.tsv")
+    return sorted(each for each in folders if any((each / name).exists() for name in tables))
 
 
 def _remove_results(folder: Path) -> None:
