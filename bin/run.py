@@ -32,6 +32,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     options.add_scenario(parser, "train on it instead of fitting one")
     options.add_model(parser, "use it instead of training one")
     options.add_architecture(parser, DEFAULT_ARCHITECTURE)
+    options.add_design(parser)
     options.add_replicates(parser)
     options.add_phase(parser)
     options.add_knowledge(parser)

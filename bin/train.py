@@ -20,6 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     options.add_out(parser, "the model")
     options.add_architecture(parser, DEFAULT_ARCHITECTURE)
+    options.add_design(parser)
     parser.add_argument(
         "--test",
         type=Path,

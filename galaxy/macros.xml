@@ -101,7 +101,17 @@ $flag('recombination-rate', $known.recombination_rate)
             <option value="multiscale" selected="true">multiscale: sweepflow's own network</option>
             <option value="diploshic">diploshic: the network of Kern and Schrider (2018)</option>
             <option value="extra-trees">extra-trees: quick to train</option>
+            <option value="bandpass">bandpass: reads each SNP's allele count</option>
+            <option value="exchangeable">exchangeable: reads the genotypes themselves</option>
         </param>
+    </xml>
+    <xml name="design">
+        <param argument="--classes" type="select" label="Classes" help="Two are only for bandpass and exchangeable.">
+            <option value="5" selected="true">hard, soft, linked to either, and neutral</option>
+            <option value="2">sweep and neutral</option>
+        </param>
+        <expand macro="text" argument="--bands" label="Bands of the bandpass classifier"
+                help="tuned, thesis, or allele frequencies in percent such as 50-55,65-70. Leave it empty to have them learned."/>
     </xml>
     <xml name="phase">
         <param argument="--phased" type="boolean" truevalue="--phased" falsevalue="" label="Use haplotypes"

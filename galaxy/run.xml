@@ -20,6 +20,8 @@ $flag('mispolarisation', $mispolarisation)
     --model '$model'
 #else
     --architecture $architecture
+    --classes $classes
+    $flag('bands', $bands)
 #end if
 $flag('genes', $genes)
 --replicates $replicates
@@ -40,6 +42,7 @@ $flag('genes', $genes)
         <expand macro="scenario" help="To train on it instead of fitting one."/>
         <expand macro="model" help="To use it instead of training one. It must suit the data."/>
         <expand macro="architecture"/>
+        <expand macro="design"/>
         <expand macro="replicates"/>
         <expand macro="error_control"/>
         <expand macro="seed"/>

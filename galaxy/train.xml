@@ -9,6 +9,8 @@
 sweepflow train
 '$training'
 --architecture $architecture
+--classes $classes
+$flag('bands', $bands)
 $flag('test', $test)
 --seed $seed
 --metrics metrics.json
@@ -17,6 +19,7 @@ $flag('test', $test)
     <inputs>
         <param name="training" type="data" format="zip" label="Training set from sweepflow balance"/>
         <expand macro="architecture"/>
+        <expand macro="design"/>
         <param argument="--test" type="data" format="zip" optional="true" label="Features of other simulations to test on" help="To see how it fares under another scenario."/>
         <expand macro="seed"/>
     </inputs>

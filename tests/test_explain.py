@@ -49,10 +49,10 @@ def test_the_score_is_that_of_predict_and_integrated_gradients_sum_to_its_rise(m
 
 def test_saliency_matches_finite_differences(model, frame):
     (found,) = api.attribute(model, frame, ["soft"], "gradient")
-    gradients, step = Gradients(model, frame.arrays), 0.005
+    gradients, step = Gradients(model), 0.005
     for index, panel in enumerate(found.panels):
         for cell in np.argsort(-abs(panel.values), axis=None)[:3]:
-            inputs = [np.repeat(array, 2, axis=0) for array in gradients.inputs]
+            inputs = [np.repeat(array, 2, axis=0) for array in gradients.inputs(frame.arrays, 0)]
             place = np.unravel_index(cell, panel.values.shape)
             inputs[index][(slice(None), *place)] += [step, -step]
             higher, lower = gradients.scores(inputs, "soft")[0]

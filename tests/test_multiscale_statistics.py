@@ -108,3 +108,49 @@ def test_a_frame_in_a_contig_sees_nothing_beyond_itself(observed):
     alone = frame_arrays(observed.within(60_000, 170_000), edges[6:18], ["bins"], Definition())
     for name, array in alone.items():
         np.testing.assert_array_equal(whole[name][6], array[0])
+
+
+def minor_dosages(genotypes, start, end):
+    """Of SNPs without missing calls. Where the alleles tie, every individual has one copy."""
+    found = dosages(genotypes, start, end)
+    lead = found.sum(axis=1, keepdims=True) - found.shape[1]
+    return np.select([lead < 0, lead > 0], [found, 2 - found], 1)
+
+
+def bin_values(genotypes, window, index):
+    found = multiscale_statistics(genotypes, EDGES)[1][window, index]
+    return dict(zip(BIN_CHANNELS, found, strict=True))
+
+
+def test_a_bins_details_match_a_plain_computation(complete):
+    found, matrix = bin_values(complete, 3, 1), minor_dosages(complete, 64_000, 68_000)
+    counts, core = matrix.sum(axis=1), minor_dosages(complete, 65_000, 67_000).sum(axis=1)
+    shared = np.unique(counts[counts > 1], return_counts=True)[1]
+    loads = np.sort(matrix[counts > 6].sum(axis=0))
+    expected = {
+        "singletons, middle 50%": np.sum(core == 1),
+        "over 8%, middle 50%": np.sum(core > 6),
+        "tripletons": np.sum(counts == 3),
+        "15% to 20%": np.sum((counts > 12) & (counts <= 16)),
+        "highest_frequency": counts.max() / 80,
+        "commonest_count": shared.max() / shared.sum(),
+        "distinct_counts": len(shared),
+        "load of singletons, carriers": matrix[counts == 1].any(axis=0).mean(),
+        "load of over 8%, highest": loads[-1],
+        "load of over 8%, second": loads[-2],
+        "load of over 8%, fourth": loads[-4],
+        "load of over 8%, weighted mean": (loads**2).sum() / (loads.sum() + 1),
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_linkage_between_flanks_is_a_correlation_of_summed_r_squared(complete):
+    shared = complete.common(2)
+
+    def linkage(*stretches):
+        one, other = (dosages(shared, *each) for each in stretches)
+        return np.sum(np.corrcoef(one, other)[: len(one), len(one) :] ** 2 - 1 / 39)
+
+    left, right = (56_000, 64_000), (68_000, 76_000)
+    expected = linkage(left, right) / np.sqrt(linkage(left, left) * linkage(right, right))
+    assert bin_values(complete, 3, 1)["r2_between_flanks_of_2"] == pytest.approx(expected, rel=1e-3)

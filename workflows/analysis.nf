@@ -26,7 +26,7 @@ workflow TRAINING {
     SIMULATE(untrained.flatMap { meta, settings -> simulationShards(meta, settings, false) })
     FEATURIZE(withScan(SIMULATE.out.simulations, untrained).map { meta, simulations, settings -> [meta, simulations, [], [], settings.subMap('architecture', 'phased')] })
     BALANCE(gathered(FEATURIZE.out.features).join(untrained).map { meta, features, settings -> [meta, features, settings.subMap('seed')] })
-    TRAIN(BALANCE.out.training.join(untrained).map { meta, training, settings -> [meta, training, settings.subMap('architecture', 'seed')] })
+    TRAIN(BALANCE.out.training.join(untrained).map { meta, training, settings -> [meta, training, settings.subMap('architecture', 'classes', 'bands', 'seed')] })
 
     def borrowed = scans
         .filter { _meta, settings -> borrowsModel(settings) }

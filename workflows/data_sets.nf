@@ -130,6 +130,13 @@ def resolved(given, bases, source) {
     if (given.model && given.train_only) {
         error("${source}model leaves nothing for train_only to do. Give one of them.")
     }
+    def trained = given.model ? null : given.architecture
+    if (given.classes != 5 && !(given.classes == 2 && trained in ['bandpass', 'exchangeable'])) {
+        error("${source}classes: expected 5, or 2 when training bandpass or exchangeable.")
+    }
+    if (given.bands && trained != 'bandpass') {
+        error("${source}bands is only for training the architecture bandpass.")
+    }
     if (given.model && given.architecture) {
         log.warn("${source}architecture is ignored, since the model has its own.")
         settings.architecture = null

@@ -1,6 +1,6 @@
 """Features: named arrays with one row for each frame, and a table that says what each row is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -18,6 +18,7 @@ class Definition:
     """What features were computed from. None is unknown, as in an .fvec file.
 
     mapped: whether the local recombination rate is among them.
+    derived_counts: whether the SNPs' `counts` are of derived alleles where those are known.
     """
 
     chromosomes: int | None = None
@@ -25,6 +26,7 @@ class Definition:
     minimum_minor_count: int | None = None
     mapped: bool | None = None
     statistics: str = " ".join(STATISTICS)
+    derived_counts: bool | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -40,10 +42,15 @@ class Definition:
 
     def with_phase(self, *, phased: bool, polarised: bool) -> "Definition":
         names = statistic_names(phased=phased, polarised=polarised)
-        return replace(self, statistics=" ".join(names))
+        return replace(self, statistics=" ".join(names), derived_counts=polarised)
+
+    def of_arrays(self, names: Collection[str]) -> "Definition":
+        """Which allele is counted matters only where there are counts."""
+        derived = bool(self.derived_counts) or self.polarised
+        return replace(self, derived_counts=derived if "counts" in names else None)
 
     def _kind(self) -> str:
-        if self.with_phase(phased=self.phased, polarised=self.polarised) != self:
+        if self.names != statistic_names(phased=self.phased, polarised=self.polarised):
             return self.statistics
         if not self.phased:
             return "unphased"
@@ -87,6 +94,12 @@ class Features:
     def usable(self) -> np.ndarray:
         """Whether each row can be given a class."""
         return self.columns["status"] == OK if self.observed else np.ones(len(self), dtype=bool)
+
+    @property
+    def bytes(self) -> int:
+        """The size of the arrays."""
+        rows = (each if each.dtype == object else [each] for each in self.arrays.values())
+        return sum(array.nbytes for each in rows for array in each)
 
     def take(self, rows: np.ndarray) -> Self:
         return replace(

@@ -104,6 +104,22 @@ def add_architecture(parser: argparse.ArgumentParser, default: str) -> None:
     )
 
 
+def add_design(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--classes",
+        type=int,
+        choices=(5, 2),
+        default=5,
+        help="2 trains bandpass or exchangeable on sweep against neutral (default: 5)",
+    )
+    parser.add_argument(
+        "--bands",
+        metavar="BANDS",
+        help="for bandpass: learned, tuned, thesis, or allele frequencies in percent such as "
+        "50-55,65-70 (default: learned)",
+    )
+
+
 def add_scenario(parser: argparse.ArgumentParser, purpose: str, *, required: bool = False) -> None:
     parser.add_argument(
         "--scenario",

@@ -4,7 +4,10 @@ import itertools
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from sweepflow.architectures import ARRAYS
+from sweepflow.statistics.row_sums import CHANNELS, FILTERS, row_sums, row_sums_gradient
 from sweepflow.steps.extract import extract
 from sweepflow.steps.featurize import featurize
 from sweepflow.steps.fit import fit
@@ -31,6 +34,9 @@ def warm() -> None:
                 architecture=architecture,
             )
         featurize(inputs=[simulations], out=folder / "features", phased=True)
+    dosages, parts = np.zeros((1, 1), np.float32), np.zeros(1, np.int32)
+    weights = np.zeros((CHANNELS, FILTERS), np.float32)
+    row_sums_gradient(dosages, parts, weights, row_sums(dosages, parts, 1, weights))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from sweepflow.calling.null import Null, against_neutral
 from sweepflow.calling.windows import log_prior, probability_columns
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.features import Features
-from sweepflow.frames import CENTRAL_WINDOW, CLASSES
+from sweepflow.frames import CENTRAL_WINDOW
 from sweepflow.models.ranges import ESTIMATED
 from sweepflow.scenario.model import Scenario
 
@@ -43,9 +43,9 @@ def window_table(
 ) -> Table:
     """All columns, with `q_value` still unknown."""
     log_probabilities = scores.arrays["log_probabilities"]
-    weights = np.tile(log_prior(prevalence), (len(scores), 1))
-    # Evidence that recalibration took from a window goes to its being neutral.
-    weights[:, CLASSES.index("neutral")] += against_neutral(log_probabilities) - evidence
+    weights = np.tile(log_prior(prevalence, log_probabilities.shape[1]), (len(scores), 1))
+    # Evidence that recalibration took from a window goes to its being neutral, the last class.
+    weights[:, -1] += against_neutral(log_probabilities) - evidence
     table = scores.columns | probability_columns(log_probabilities, weights)
     table |= {"q_value": np.full(len(scores), np.nan), "evidence": evidence}
     table["flag"] = np.where(inverted, "possible_inversion", ".")
@@ -56,7 +56,9 @@ def window_table(
 
 
 def sweep_classes(windows: Table, rows: np.ndarray) -> np.ndarray:
-    return np.where(windows["p_hard"][rows] >= windows["p_soft"][rows], "hard", "soft")
+    """A model with two classes cannot say which kind a sweep is."""
+    hard, soft = windows["p_hard"][rows], windows["p_soft"][rows]
+    return np.select([hard >= soft, hard < soft], ["hard", "soft"], "sweep")
 
 
 def candidate_table(

@@ -2,20 +2,25 @@
 
 import numpy as np
 
-from sweepflow.frames import CLASSES, WINDOWS_PER_FRAME
+from sweepflow.frames import CLASSES, CLASSES_BY_NUMBER, WINDOWS_PER_FRAME, sweep_columns
 
 NO_CLASS = "NA"
 
 
 def grouped(log_probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The log probabilities of a sweep, of being linked to one, and of neutrality."""
+    if log_probabilities.shape[1] == 2:
+        sweep, neutral = log_probabilities.T
+        return sweep, np.full(len(sweep), -np.inf), neutral
     hard, soft, linked_hard, linked_soft, neutral = log_probabilities.T
     with np.errstate(invalid="ignore"):
         return np.logaddexp(hard, soft), np.logaddexp(linked_hard, linked_soft), neutral
 
 
-def log_prior(prevalence: float) -> np.ndarray:
+def log_prior(prevalence: float, classes: int) -> np.ndarray:
     """Of each class in a genome where this share of windows holds a sweep."""
+    if classes == 2:
+        return np.log([prevalence, 1 - prevalence])
     linked = (1 - prevalence) * (1 - (1 - prevalence) ** (WINDOWS_PER_FRAME - 1))
     neutral = (1 - prevalence) ** WINDOWS_PER_FRAME
     return np.log([prevalence / 2, prevalence / 2, linked / 2, linked / 2, neutral])
@@ -24,9 +29,16 @@ def log_prior(prevalence: float) -> np.ndarray:
 def probability_columns(
     log_probabilities: np.ndarray, log_weights: np.ndarray | float = 0.0
 ) -> dict[str, np.ndarray]:
-    """`class` is the likeliest once each is weighted; the probabilities are left unweighted."""
-    probabilities = np.exp(log_probabilities)
-    likeliest = np.array(CLASSES)[np.argmax(log_probabilities + log_weights, axis=1)]
+    """`class` is the likeliest once each is weighted; the probabilities are left unweighted.
+
+    Those of classes that the model lacks are NaN.
+    """
+    probabilities, classes = (
+        np.exp(log_probabilities),
+        CLASSES_BY_NUMBER[log_probabilities.shape[1]],
+    )
+    likeliest = np.array(classes)[np.argmax(log_probabilities + log_weights, axis=1)]
     columns = {"class": np.where(np.isnan(probabilities[:, 0]), NO_CLASS, likeliest)}
-    columns |= {f"p_{name}": probabilities[:, index] for index, name in enumerate(CLASSES)}
-    return columns | {"p_sweep": columns["p_hard"] + columns["p_soft"]}
+    known = dict(zip(classes, probabilities.T, strict=True))
+    columns |= {f"p_{name}": known.get(name, np.full(len(likeliest), np.nan)) for name in CLASSES}
+    return columns | {"p_sweep": probabilities[:, : sweep_columns(classes)].sum(axis=1)}

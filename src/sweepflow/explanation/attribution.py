@@ -1,14 +1,22 @@
 """How much each input of a frame adds to the score of a class."""
 
+import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sweepflow.architectures import SNP_NETWORKS
 from sweepflow.errors import InputError
 from sweepflow.features import Features
-from sweepflow.frames import CLASSES
 from sweepflow.models.classifier import architecture_module
 from sweepflow.models.model import Model
+from sweepflow.options import MOST_WINDOW_SIZES
+
+if TYPE_CHECKING:
+    from sweepflow.explanation.gradients import Gradients
+    from sweepflow.explanation.snp_gradients import SnpGradients
 
 _NETWORK_METHODS = ("integrated-gradients", "gradient")
 
@@ -23,11 +31,25 @@ class Panel:
 
 
 @dataclass(frozen=True, eq=False)
-class Attribution:
-    """score: the class's log odds before the softmax, less the mean of all five classes'.
+class SnpValues:
+    """offsets, counts: (SNPs,), as in `snp_arrays`. values: (SNPs, rows), the attributions.
 
-    neutral_score: the same for the median neutral frame. Integrated gradients sum to the
-        difference.
+    dosages: (SNPs, rows) as `exchangeable` reads them. For `bandpass` None, and there is one row.
+    """
+
+    offsets: np.ndarray
+    counts: np.ndarray
+    dosages: np.ndarray | None
+    values: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Attribution:
+    """score: the class's log odds before the softmax, less the mean of all the classes'.
+
+    neutral_score: the same for a typical neutral frame. The panels of integrated gradients sum to
+        the difference.
+    snps: only from the networks that read them.
     """
 
     label: str
@@ -35,6 +57,7 @@ class Attribution:
     score: float
     neutral_score: float
     panels: list[Panel]
+    snps: SnpValues | None = None
 
 
 def choose_method(model: Model, method: str | None) -> str:
@@ -47,9 +70,20 @@ def choose_method(model: Model, method: str | None) -> str:
     return method or methods[0]
 
 
-def centred(label: str) -> np.ndarray:
-    """The weights that turn five logits into a class's score. Softmax ignores their mean."""
-    return (np.array(CLASSES) == label) - 1 / len(CLASSES)
+def centred(label: str, classes: Sequence[str]) -> np.ndarray:
+    """The weights that turn logits into a class's score. Softmax ignores their mean."""
+    if label not in classes:
+        raise InputError(f"the model has no class {label}. It has {', '.join(classes)}.")
+    return (np.array(classes) == label) - 1 / len(classes)
+
+
+@functools.lru_cache(maxsize=MOST_WINDOW_SIZES)
+def gradients_of(model: Model) -> "Gradients | SnpGradients":
+    # TensorFlow is slow to import, and trees do not need it.
+    from sweepflow.explanation.gradients import Gradients
+    from sweepflow.explanation.snp_gradients import SnpGradients
+
+    return SnpGradients(model) if model.architecture in SNP_NETWORKS else Gradients(model)
 
 
 def attribute(
@@ -57,17 +91,14 @@ def attribute(
 ) -> list[Attribution]:
     """Explain each frame's score for its label. The model must be able to read the frames."""
     method = choose_method(model, method)
-    arrays = {name: frames.arrays[name] for name in model.arrays}
+    arrays = frames.arrays
     if method == "permutation":
         return [
             _permutation(model, frame, label)
             for frame, label in zip(arrays["normalised"], labels, strict=True)
         ]
-    # TensorFlow is slow to import, and trees do not need it.
-    from sweepflow.explanation.gradients import Gradients
-
-    gradients = Gradients(model, arrays)
-    return [gradients.attribution(row, label, method) for row, label in enumerate(labels)]
+    gradients = gradients_of(model)
+    return [gradients.attribution(arrays, row, label, method) for row, label in enumerate(labels)]
 
 
 def _permutation(model: Model, frame: np.ndarray, label: str) -> Attribution:
@@ -77,7 +108,7 @@ def _permutation(model: Model, frame: np.ndarray, label: str) -> Attribution:
     swapped = np.where(cells, neutral, frame).reshape(-1, *frame.shape)
     frames = np.concatenate([[frame, np.median(neutral, axis=0)], swapped])
     found = architecture_module(model.architecture).predict(model.weights, {"normalised": frames})
-    scores = found["logits"] @ centred(label) / model.temperature
+    scores = found["logits"] @ centred(label, model.classes) / model.temperature
     falls = scores[0] - scores[2:].reshape(*frame.shape, -1).mean(axis=2)
     panel = Panel("windows", list(model.definition.names), falls.T)
     return Attribution(label, "permutation", float(scores[0]), float(scores[1]), [panel])

@@ -13,6 +13,8 @@ from sweepflow.report.charts import category, quantity
 from sweepflow.report.style import Specification
 
 _WIDTH, _NAMED_ROW, _FILTERS_HEIGHT = 560, 11, 130
+# Red and blue stand for hard and soft everywhere else.
+LOWERS, RAISES = "#b35806", "#542788"
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,20 @@ class Frame:
 
     def edges(self, parts: int) -> np.ndarray:
         return self.start + np.arange(parts + 1) * WINDOWS_PER_FRAME * self.window_size // parts
+
+    def axis(self) -> Specification:
+        """The encoding of a `start` in kb."""
+        scale = {"domain": (self.edges(1) / 1000).tolist(), "nice": False, "zero": False}
+        axis = {"grid": False, "tickCount": 6}
+        return quantity("start", f"{self.contig} (kb)", scale=scale, axis=axis)
+
+    def centre_marks(self) -> Specification:
+        edges = self.edges(WINDOWS_PER_FRAME)[CENTRAL_WINDOW : CENTRAL_WINDOW + 2] / 1000
+        return {
+            "data": {"values": [{"start": edge} for edge in edges.tolist()]},
+            "mark": {"type": "rule", "strokeDash": [3, 3], "color": style.INK},
+            "encoding": {"x": self.axis()},
+        }
 
 
 def panel_table(panels: Sequence[Panel], frame: Frame) -> dict[str, np.ndarray]:
@@ -52,12 +68,8 @@ def _heat_map(panel: Panel, frame: Frame, colour: Specification, *, named: bool)
         | {"start": start / 1000, "end": end / 1000}
         for name, start, end, value in zip(*columns, strict=True)
     ]
-    edges = (frame.edges(WINDOWS_PER_FRAME) / 1000).tolist()
-    scale = {"domain": [edges[0], edges[-1]], "nice": False, "zero": False}
-    x = quantity("start", f"{frame.contig} (kb)", scale=scale, axis={"grid": False, "tickCount": 6})
     axis = {"labelFontSize": 9, "labelLimit": 260, "ticks": False, "labelPadding": 4}
     y = category("name", axis=axis) if named else category("name", "filter", axis={"values": []})
-    centre = [{"start": edge} for edge in edges[CENTRAL_WINDOW : CENTRAL_WINDOW + 2]]
     return {
         "title": {"text": style.words(panel.title), "anchor": "start", "frame": "group"},
         "width": _WIDTH,
@@ -66,18 +78,14 @@ def _heat_map(panel: Panel, frame: Frame, colour: Specification, *, named: bool)
             {
                 "data": {"values": rows},
                 "mark": {"type": "rect", "aria": False},
-                "encoding": {"x": x, "x2": {"field": "end"}, "y": y, "color": colour},
+                "encoding": {"x": frame.axis(), "x2": {"field": "end"}, "y": y, "color": colour},
             },
-            {
-                "data": {"values": centre},
-                "mark": {"type": "rule", "strokeDash": [3, 3], "color": style.INK},
-                "encoding": {"x": x},
-            },
+            frame.centre_marks(),
         ],
     }
 
 
-def _svg(title: str, subtitle: str, maps: list[Specification]) -> str:
+def figure_svg(title: str, subtitle: str, maps: list[Specification]) -> str:
     heading = {"text": title, "subtitle": f"{subtitle} Dashes mark the central window."}
     return vl_convert.vegalite_to_svg(
         {
@@ -89,18 +97,22 @@ def _svg(title: str, subtitle: str, maps: list[Specification]) -> str:
     )
 
 
+def signed_colour(limit: float) -> Specification:
+    scale = {"domain": [-limit, 0, limit], "range": [LOWERS, "white", RAISES]}
+    return quantity("value", "log odds", scale=scale | {"interpolate": "lab"})
+
+
 def attribution_svg(title: str, method: str, panels: Sequence[Panel], frame: Frame) -> str:
     maps = []
     for panel in panels:
-        limit = float(abs(panel.values).max()) or 1.0
-        # Red and blue stand for hard and soft everywhere else.
-        scale = {"domain": [-limit, 0, limit], "range": ["#b35806", "white", "#542788"]}
-        colour = quantity("value", "log odds", scale=scale | {"interpolate": "lab"})
+        colour = signed_colour(float(abs(panel.values).max()) or 1.0)
         maps.append(_heat_map(panel, frame, colour, named=True))
-    return _svg(title, f"By {method.replace('-', ' ')}. Purple raises the score.", maps)
+    return figure_svg(title, f"By {method.replace('-', ' ')}. Purple raises the score.", maps)
 
 
 def feature_maps_svg(title: str, panels: Sequence[Panel], frame: Frame) -> str:
     colour = quantity("value", "activation", scale={"range": ["white", style.INK]})
-    maps = [_heat_map(panel, frame, colour, named=False) for panel in panels]
-    return _svg(title, "What each convolution layer gives.", maps)
+    maps = [
+        _heat_map(panel, frame, colour, named=not panel.names[0].isdecimal()) for panel in panels
+    ]
+    return figure_svg(title, "What each layer gives.", maps)

@@ -3,68 +3,82 @@
 import numpy as np
 
 from sweepflow.explanation.attribution import Attribution, Panel, centred
-from sweepflow.frames import CLASSES
 from sweepflow.models.backend import keras, tf
 from sweepflow.models.classifier import architecture_module
 from sweepflow.models.model import Model
 from sweepflow.models.network import Arrays
 
 _PATH_STEPS = 64
+# The frame, the baseline, and then the midpoints of equal steps from one to the other.
+PATH_SHARES = np.append([1, 0], (np.arange(_PATH_STEPS) + 0.5) / _PATH_STEPS).astype(np.float32)
+
+
+def mirrored_scores(
+    model: Model, network: keras.Model, inputs: list[tf.Tensor], label: str
+) -> tf.Tensor:
+    """Each row's score, averaged with its mirror image's as in `predict`."""
+    both = network(inputs) + network([each[:, ::-1] for each in inputs])
+    weights = (centred(label, model.classes) / 2 / model.temperature).astype(np.float32)
+    return tf.reduce_sum(both[:, : len(weights)] * weights, axis=1)
+
+
+def convolution_outputs(
+    network: keras.Model, inputs: list[np.ndarray], rows_axis: int
+) -> list[Panel]:
+    """Each convolution's filters along one frame; of an image, their mean over its rows."""
+    kinds = (keras.layers.Conv1D, keras.layers.Conv2D)
+    layers = [layer for layer in network.layers if isinstance(layer, kinds)]
+    inner = keras.Model(network.inputs, [layer.output for layer in layers])
+    maps = [each.numpy()[0] for each in keras.tree.flatten(inner(inputs))]
+    return [
+        Panel(
+            layer.name,
+            [str(number + 1) for number in range(values.shape[-1])],
+            values.mean(axis=rows_axis) if values.ndim == 3 else values,
+        )
+        for layer, values in zip(layers, maps, strict=True)
+    ]
 
 
 class Gradients:
-    """Of some frames. Gradients are per standard deviation of an input, as the network reads it."""
+    """Of a network that reads statistics. They are per standard deviation of an input."""
 
-    def __init__(self, model: Model, arrays: Arrays) -> None:
-        module = architecture_module(model.architecture)
+    def __init__(self, model: Model) -> None:
+        self._model, self._module = model, architecture_module(model.architecture)
         neutral = {
             name: np.ma.median(np.ma.masked_invalid(model.weights[f"neutral/{name}"]), axis=0)
             for name in model.arrays
         }
         median = {name: frame.filled(np.nan)[None] for name, frame in neutral.items()}
-        self.inputs = module.network_inputs(model.weights, arrays)
-        self._baseline = module.network_inputs(model.weights, median)
-        self._network = module.trained_network(model.weights, self.inputs)
-        self._names = module.input_names(model.weights, model.definition.names)
-        self._temperature = model.temperature
+        self.baseline = self._module.network_inputs(model.weights, median)
+        self._network = self._module.trained_network(model.weights, self.baseline)
+        self._names = self._module.input_names(model.weights, model.definition.names)
+
+    def inputs(self, arrays: Arrays, row: int) -> list[np.ndarray]:
+        frame = {name: arrays[name][[row]] for name in self._model.arrays}
+        return self._module.network_inputs(self._model.weights, frame)
 
     def scores(self, inputs: list[np.ndarray], label: str) -> tuple[np.ndarray, list[np.ndarray]]:
-        """Each row's score, averaged with its mirror image's as in `predict`, and its gradients."""
+        """Each row's score, and its gradients."""
         tensors = [tf.constant(array, tf.float32) for array in inputs]
         with tf.GradientTape() as tape:
             tape.watch(tensors)
-            both = self._network(tensors) + self._network([each[:, ::-1] for each in tensors])
-            weights = (centred(label) / 2 / self._temperature).astype(np.float32)
-            scores = tf.reduce_sum(both[:, : len(CLASSES)] * weights, axis=1)
+            scores = mirrored_scores(self._model, self._network, tensors, label)
         return scores.numpy(), [each.numpy() for each in tape.gradient(scores, tensors)]
 
-    def attribution(self, row: int, label: str, method: str) -> Attribution:
-        # The frame, the baseline, and then the midpoints of equal steps from one to the other.
-        steps = 0 if method == "gradient" else _PATH_STEPS
-        shares = np.append([1, 0], (np.arange(steps) + 0.5) / _PATH_STEPS)[:, None, None]
-        starts = self._baseline
-        changes = [array[row] - start for array, start in zip(self.inputs, starts, strict=True)]
+    def attribution(self, arrays: Arrays, row: int, label: str, method: str) -> Attribution:
+        integrated = method != "gradient"
+        shares, starts = PATH_SHARES[: None if integrated else 2, None, None], self.baseline
+        changes = [end - start for end, start in zip(self.inputs(arrays, row), starts, strict=True)]
         path = [start + shares * change for start, change in zip(starts, changes, strict=True)]
         scores, gradients = self.scores(path, label)
         panels = [
-            Panel(title, names, along[2:].mean(axis=0) * change[0] if steps else along[0])
+            Panel(title, names, along[2:].mean(axis=0) * change[0] if integrated else along[0])
             for (title, names), along, change in zip(
                 self._names.items(), gradients, changes, strict=True
             )
         ]
         return Attribution(label, method, float(scores[0]), float(scores[1]), panels)
 
-    def feature_maps(self, row: int) -> list[Panel]:
-        """Each convolution's filters along the frame; of an image, their mean over its rows."""
-        kinds = (keras.layers.Conv1D, keras.layers.Conv2D)
-        layers = [layer for layer in self._network.layers if isinstance(layer, kinds)]
-        inner = keras.Model(self._network.inputs, [layer.output for layer in layers])
-        maps = [each.numpy()[0] for each in inner([array[[row]] for array in self.inputs])]
-        return [
-            Panel(
-                layer.name,
-                [str(number + 1) for number in range(values.shape[-1])],
-                values.mean(axis=0) if values.ndim == 3 else values,
-            )
-            for layer, values in zip(layers, maps, strict=True)
-        ]
+    def feature_maps(self, arrays: Arrays, row: int) -> list[Panel]:
+        return convolution_outputs(self._network, self.inputs(arrays, row), rows_axis=0)

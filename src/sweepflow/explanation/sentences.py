@@ -9,25 +9,30 @@ from sweepflow.explanation.attribution import Attribution
 from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.report.prose import number
 from sweepflow.report.style import STATISTIC_LABELS, words
-from sweepflow.statistics.names import DERIVED_STATISTICS, FREQUENCY_CLASSES
+from sweepflow.statistics.names import DERIVED_STATISTICS, DETAIL_CHANNELS, FREQUENCY_CLASSES
+from sweepflow.statistics.snps import FREQUENCY_GROUPS
 
 # Each kind of evidence, and the statistics that can stand for it.
-_WITNESSES = {
+_WITNESSES: dict[str, tuple[str, ...]] = {
     "diversity": ("pi",),
     "allele frequencies": ("tajD",),
     "linkage disequilibrium": ("diplo_ZnS", "ZnS"),
     "shared haplotypes": ("diplo_H12", "H12"),
     "runs of homozygosity": (),
     "the mask and the genetic map": (),
-}
+} | dict.fromkeys(FREQUENCY_GROUPS, ("tajD",))
 
 
 def kind_of(name: str) -> str:
     """The kind of evidence that an input of any model holds."""
+    if name in FREQUENCY_GROUPS:
+        return name
     name = name.removeprefix("log ").removeprefix("relative ").removeprefix("diplo_")
     if name in ("pi", "thetaW"):
         return "diversity"
-    if name in ("tajD", *DERIVED_STATISTICS, *FREQUENCY_CLASSES):
+    if name.startswith("load of"):
+        return "shared haplotypes"
+    if name in ("tajD", *DERIVED_STATISTICS, *FREQUENCY_CLASSES, *DETAIL_CHANNELS):
         return "allele frequencies"
     if name in ("ZnS", "Omega") or name.startswith("r2_"):
         return "linkage disequilibrium"
@@ -38,7 +43,8 @@ def kind_of(name: str) -> str:
 
 def by_kind(attribution: Attribution) -> dict[str, np.ndarray]:
     """The attribution to each kind of evidence in each of the 11 windows."""
-    totals = {kind: np.zeros(WINDOWS_PER_FRAME) for kind in _WITNESSES}
+    present = {kind_of(name) for panel in attribution.panels for name in panel.names}
+    totals = {kind: np.zeros(WINDOWS_PER_FRAME) for kind in _WITNESSES if kind in present}
     for panel in attribution.panels:
         windows = panel.values.reshape(WINDOWS_PER_FRAME, -1, len(panel.names)).sum(axis=1)
         for name, values in zip(panel.names, windows.T, strict=True):
@@ -73,13 +79,9 @@ def describe(attribution: Attribution, compared: Mapping[str, tuple[float, np.nd
     along = np.maximum(sum(totals[kind] for kind in support), 0)
     central = along[CENTRAL_WINDOW - 1 : CENTRAL_WINDOW + 2].sum() / along.sum()
     text = (
-        f"Of the evidence for {target}, {shares.replace('%', '% comes', 1)}; {central:.0%} lies "
-        "in the central three windows."
+        f"Of the evidence for {target}, {shares.replace('% from', '% comes from', 1)}; "
+        f"{central:.0%} lies in the central three windows."
     )
-    facts = [
-        _against_neutral(name, *compared[name])
-        for kind in dict.fromkeys([*leading, "diversity"])
-        for name in _WITNESSES[kind]
-        if name in compared
-    ]
+    names = dict.fromkeys(name for kind in (*leading, "diversity") for name in _WITNESSES[kind])
+    facts = [_against_neutral(name, *compared[name]) for name in names if name in compared]
     return f"{text} In the central one, {'; '.join(facts)}." if facts else text

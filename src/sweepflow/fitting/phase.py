@@ -23,13 +23,12 @@ class Phase:
     mispolarised_fraction: float = 0
 
     def notes(self) -> list[str]:
-        if not self.phased:
-            return []
         if not self.polarised_fraction:
-            return ["Haplotypes are used, without ancestral alleles."]
+            return ["Haplotypes are used, without ancestral alleles."] * self.phased
+        use = "Haplotypes are used, with" if self.phased else "Only bandpass and exchangeable use"
         return [
-            f"Haplotypes are used, with the ancestral alleles of {self.polarised_fraction:.0%} of "
-            f"the SNPs. Simulations get {100 * self.mispolarised_fraction:g}% of them wrong."
+            f"{use} the ancestral alleles of {self.polarised_fraction:.0%} of the SNPs. "
+            f"Simulations get {100 * self.mispolarised_fraction:g}% of them wrong."
         ]
 
 
@@ -43,20 +42,19 @@ def choose_phase(
 ) -> Phase:
     """A trained model decides; else haploids use phase, and diploids when it is asked for."""
     haploid = not any((piece.ploidy == 2).any() for piece in pieces)
-    if not (asked or (trained.phased if trained else haploid)):
-        return Phase()
+    phased = asked or (trained.phased if trained else haploid)
     snps = np.array([len(piece.positions) for piece in pieces])
-    if snps[[piece.phased for piece in pieces]].sum() < _LEAST_PHASED * snps.sum():
+    if phased and snps[[piece.phased for piece in pieces]].sum() < _LEAST_PHASED * snps.sum():
         contig = next(piece.contig for piece in pieces if not piece.phased)
         raise InputError(
             f"{source}: contig {contig} is not phased, since heterozygous calls are written with / "
             "and not |. Phase the VCF, or leave out --phased and any phased model or scenario."
         )
     share = sum(int(piece.polarised.sum()) for piece in pieces) / snps.sum()
-    if share < _LEAST_POLARISED or (trained and not trained.polarised):
-        return Phase(phased=True)
+    if share < _LEAST_POLARISED or (trained and not (trained.polarised or trained.derived_counts)):
+        return Phase(phased)
     mistaken = DEFAULT_MISPOLARISATION if mispolarisation is None else mispolarisation
-    return Phase(True, round(float(share), 3), mistaken)
+    return Phase(phased, round(float(share), 3), mistaken)
 
 
 def unsuited_reason(contig: Genotypes, definition: Definition) -> str | None:
@@ -64,6 +62,7 @@ def unsuited_reason(contig: Genotypes, definition: Definition) -> str | None:
     if definition.phased and not contig.phased:
         return "not_phased"
     known = contig.polarised
-    if definition.polarised and known.sum() < _LEAST_POLARISED_CONTIG * len(known):
+    needed = definition.polarised or definition.derived_counts
+    if needed and known.sum() < _LEAST_POLARISED_CONTIG * len(known):
         return "not_polarised"
     return None

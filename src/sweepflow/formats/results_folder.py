@@ -4,7 +4,7 @@ import contextlib
 import shutil
 import tempfile
 import urllib.parse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sweepflow.errors import InputError
@@ -13,10 +13,8 @@ from sweepflow.formats.figures_folder import listed_files
 REPORT, FIGURES = "report.html", "figures"
 SCENARIO, MODEL = "scenario.yaml", "classifier.model"
 EXPLANATIONS, SENTENCES = "explanations", "explanations.tsv"
-_RESULTS = (
-    *("windows.tsv", "candidates.tsv", "sweeps.tsv", "sweeps.bed", "summary.json"),
-    *(SCENARIO, "scenario.observation", MODEL),
-)
+CALLS = ("windows.tsv", "candidates.tsv", "sweeps.tsv", "sweeps.bed", "summary.json")
+_RESULTS = (*CALLS, SCENARIO, "scenario.observation", MODEL)
 
 
 def folder_name(population: str) -> str:
@@ -30,14 +28,14 @@ def _earlier_results(outdir: Path) -> list[Path]:
     return sorted(each for each in folders if any((each / name).exists() for name in tables))
 
 
-def _remove_results(folder: Path) -> None:
+def remove_results(folder: Path, names: Sequence[str] = _RESULTS) -> None:
     """Those of one population, with its window sizes' and its explanations."""
-    for inner in _earlier_results(folder):
-        if inner.name.isdecimal():
-            _remove_results(inner)
-    for path in [*listed_files(folder / EXPLANATIONS), *(folder / name for name in _RESULTS)]:
+    inner_folders = [each for each in _earlier_results(folder) if each.name.isdecimal()]
+    for inner in inner_folders:
+        remove_results(inner, names)
+    for path in [*listed_files(folder / EXPLANATIONS), *(folder / name for name in names)]:
         path.unlink(missing_ok=True)
-    for emptied in (folder / EXPLANATIONS, folder):
+    for emptied in (folder / EXPLANATIONS, *inner_folders):
         with contextlib.suppress(OSError):
             emptied.rmdir()
 
@@ -66,7 +64,9 @@ def new_results(outdir: Path, names: list[str], overwrite: bool) -> Iterator[tup
             for path in listed_files(outdir / FIGURES) if files else []:
                 path.unlink()
             for old in earlier if files else []:
-                _remove_results(old)
+                remove_results(old)
+                with contextlib.suppress(OSError):
+                    old.rmdir()
             for path in files:
                 target = outdir / path.relative_to(results)
                 target.parent.mkdir(parents=True, exist_ok=True)

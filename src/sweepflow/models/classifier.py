@@ -2,13 +2,15 @@
 
 An architecture is a module with `train(training, validation, seed)`, which returns its weights,
 and `predict(weights, arrays)`, which returns `logits` and perhaps `range_logits`. A network also
-has `network_inputs`, `trained_network` and `input_names`, by which it is explained.
+has `network_inputs`, `trained_network` and `input_names`, by which it is explained; for those
+that read SNPs, see `snp_network`.
 """
 
 import importlib
 from collections.abc import Sequence
 from dataclasses import replace
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -17,8 +19,8 @@ from scipy.special import log_softmax, softmax
 from sweepflow.architectures import ARRAYS
 from sweepflow.errors import InputError
 from sweepflow.features import Features
-from sweepflow.frames import CENTRAL_WINDOW, CLASSES
-from sweepflow.models.model import Model, class_indexes
+from sweepflow.frames import CENTRAL_WINDOW
+from sweepflow.models.model import Model, class_indexes, classes_of, in_two_classes
 from sweepflow.models.ranges import estimates
 
 # A small validation set without one error would otherwise make the model certain of everything.
@@ -33,16 +35,32 @@ def architecture_module(architecture: str) -> ModuleType:
 
 def _neutral_examples(training: Features, arrays: Sequence[str]) -> dict[str, np.ndarray]:
     rows = np.flatnonzero(training.columns["label"] == "neutral")
-    kept = {f"neutral/{name}": training.arrays[name][rows[:_NEUTRAL_FRAMES]] for name in arrays}
+    kept = {
+        f"neutral/{name}": training.arrays[name][rows[:_NEUTRAL_FRAMES]]
+        for name in arrays
+        if "counts" not in arrays
+    }
     if "statistics" in training.arrays:
         central = training.arrays["statistics"][rows[:_NEUTRAL_WINDOWS], CENTRAL_WINDOW]
         kept["neutral/central_statistics"] = central
     return kept
 
 
-def fit_model(architecture: str, training: Features, validation: Features, seed: int) -> Model:
-    """Train, and calibrate on the validation set by temperature scaling (Guo et al. 2017)."""
+def fit_model(
+    architecture: str,
+    training: Features,
+    validation: Features,
+    seed: int,
+    classes: int = 5,
+    **design: Any,
+) -> Model:
+    """Train, and calibrate on the validation set by temperature scaling (Guo et al. 2017).
+
+    design: what else the architecture's `train` takes.
+    """
     module = architecture_module(architecture)
+    if classes == 2:
+        training, validation = in_two_classes(training), in_two_classes(validation)
     arrays = ARRAYS[architecture]
     if not set(arrays) <= set(training.arrays):
         arrays = ("normalised",)
@@ -51,7 +69,7 @@ def fit_model(architecture: str, training: Features, validation: Features, seed:
         replace(part, arrays={name: part.arrays[name] for name in arrays})
         for part in (training, validation)
     )
-    weights = module.train(training, validation, seed)
+    weights = module.train(training, validation, seed, **design)
     logits = module.predict(weights, validation.arrays)["logits"].astype(np.float64)
     truth = (np.arange(len(validation)), class_indexes(validation))
     temperature = minimize_scalar(
@@ -61,8 +79,8 @@ def fit_model(architecture: str, training: Features, validation: Features, seed:
     origin = {"seed": seed, "scenario": training.origin.get("scenario")}
     return Model(
         architecture,
-        list(CLASSES),
-        training.definition,
+        list(classes_of(training)),
+        training.definition.of_arrays(arrays),
         list(arrays),
         weights | neutral,
         float(temperature),

@@ -9,31 +9,29 @@ from sweepflow.frames import CLASSES
 from sweepflow.models import network
 from sweepflow.models.backend import keras
 from sweepflow.models.model import class_indexes
-from sweepflow.progress import progress
 
 # The filter size and the dilation, along statistics and windows, of each branch.
 _BRANCHES = ((3, (1, 1)), (2, (1, 3)), (2, (1, 4)))
-_BATCH_SIZE = 32
-_MOST_EPOCHS = 100
-# Training stops when validation accuracy has not gained this much for so many epochs.
-_LEAST_GAIN, _PATIENCE = 0.001, 5
+# The paper keeps one learning rate and stops early. A falling rate gets as far in fewer epochs.
+_SCHEDULE = network.Schedule(epochs=3, least_steps=100, batch_size=32, rate=2e-3, weight_decay=0)
 
 
 def _inputs(arrays: network.Arrays) -> dict[str, np.ndarray]:
     return {"normalised": arrays["normalised"].transpose(0, 2, 1)}
 
 
-def _build(windows: int, statistics: int) -> keras.Model:
+def _build(windows: int, statistics: int, count: int, ordered: bool) -> keras.Model:
+    """count: of branches. Unless `ordered`, each filter spans all the statistics."""
     layers = keras.layers
     frame = keras.Input((windows, statistics))
     image = layers.Reshape((statistics, windows, 1))(layers.Permute((2, 1))(frame))
     branches = []
-    for index, (size, dilation) in enumerate(_BRANCHES):
-        branch = image
+    for index, (size, dilation) in enumerate(_BRANCHES[:count]):
+        branch = image if ordered else frame[:, None]
         for filters in (128, 64):
             branch = layers.Conv2D(
                 filters,
-                size,
+                size if ordered else (1, size),
                 dilation_rate=dilation,
                 padding="same",
                 activation="relu",
@@ -48,29 +46,18 @@ def _build(windows: int, statistics: int) -> keras.Model:
     return keras.Model([frame], layers.Dense(len(CLASSES), name="classes")(joined))
 
 
-def train(training: Features, validation: Features, seed: int) -> dict[str, np.ndarray]:
+def train(
+    training: Features, validation: Features, seed: int, branches: int = 3, ordered: bool = True
+) -> dict[str, np.ndarray]:
+    """branches, ordered: see `_build`; other values are for the paper's claims about its design."""
     keras.utils.set_random_seed(seed)
-    scaling = network.fit_scaling(_inputs(training.arrays))
-    inputs = network.scaled(_inputs(training.arrays), scaling)
-    held_out = network.scaled(_inputs(validation.arrays), scaling)
-    model, labels = _build(*inputs[0].shape[1:]), class_indexes(training)
+    weights = network.fit_scaling(_inputs(training.arrays))
+    weights["design"] = np.array([branches, ordered])
+    inputs, labels = network_inputs(weights, training.arrays), class_indexes(training)
+    model = _build(*inputs[0].shape[1:], *weights["design"])
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
-    run = network.epochs(
-        model, keras.optimizers.Adam(), loss, inputs, (labels, labels), _BATCH_SIZE, seed
-    )
-    best_accuracy, best_epoch = -1.0, 0
-    for epoch in progress(range(_MOST_EPOCHS), "Training", "epochs"):
-        next(run)
-        accuracy = np.mean(_scores(model, held_out).argmax(axis=1) == class_indexes(validation))
-        if accuracy >= best_accuracy + _LEAST_GAIN:
-            best_accuracy, best_epoch, weights = accuracy, epoch, network.stored_weights(model)
-        elif epoch - best_epoch >= _PATIENCE:
-            break
-    return scaling | weights
-
-
-def _scores(model: keras.Model, inputs: list[np.ndarray]) -> np.ndarray:
-    return (network.outputs(model, inputs) + network.outputs(model, [inputs[0][:, ::-1]])) / 2
+    network.fit(model, _SCHEDULE, loss, inputs, (labels, labels), seed)
+    return weights | network.stored_weights(model)
 
 
 def network_inputs(weights: network.Arrays, arrays: network.Arrays) -> list[np.ndarray]:
@@ -82,11 +69,13 @@ def input_names(weights: network.Arrays, statistics: Sequence[str]) -> dict[str,
 
 
 def trained_network(weights: network.Arrays, inputs: list[np.ndarray]) -> keras.Model:
-    model = _build(*inputs[0].shape[1:])
+    model = _build(*inputs[0].shape[1:], *weights["design"])
     network.load_weights(model, weights)
     return model
 
 
 def predict(weights: network.Arrays, arrays: network.Arrays) -> dict[str, np.ndarray]:
     inputs = network_inputs(weights, arrays)
-    return {"logits": _scores(trained_network(weights, inputs), inputs)}
+    model = trained_network(weights, inputs)
+    plain, mirrored = (network.outputs(model, [each]) for each in (inputs[0], inputs[0][:, ::-1]))
+    return {"logits": (plain + mirrored) / 2}

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 
 from sweepflow.features import Features
-from sweepflow.frames import CENTRAL_WINDOW, CLASSES, SWEEP_CLASSES
+from sweepflow.frames import CENTRAL_WINDOW, CLASSES_BY_NUMBER, SWEEP_CLASSES, sweep_columns
 from sweepflow.models.balancing import sweep_windows
-from sweepflow.models.model import class_indexes
+from sweepflow.models.model import class_indexes, in_two_classes, two_class_rows
 from sweepflow.models.ranges import ESTIMATED
 
 _CALIBRATION_BINS = 10
@@ -17,24 +17,38 @@ _ROC_RATES = np.concatenate([np.arange(0, 0.1, 0.002), np.linspace(0.1, 1, 37)])
 
 
 def evaluate(test: Features, scores: dict[str, np.ndarray]) -> dict[str, Any]:
-    """Metrics as plain JSON values; docs/results.md lists them. Calls are the likeliest class."""
-    probabilities, truth = np.exp(scores["log_probabilities"]), class_indexes(test)
-    calls = probabilities.argmax(axis=1)
-    swept, p_sweep = truth < len(SWEEP_CLASSES), probabilities[:, : len(SWEEP_CLASSES)].sum(axis=1)
+    """Metrics as plain JSON values; docs/results.md lists them. Calls are the likeliest class.
+
+    A model with two classes meets linked sweeps only in the calls by distance.
+    """
+    probabilities = np.exp(scores["log_probabilities"])
+    classes, all_calls = CLASSES_BY_NUMBER[probabilities.shape[1]], probabilities.argmax(axis=1)
+    if len(classes) == 2:
+        probabilities, truth = (
+            probabilities[two_class_rows(test)],
+            class_indexes(in_two_classes(test)),
+        )
+    else:
+        truth = class_indexes(test)
+    calls, sweeps = probabilities.argmax(axis=1), sweep_columns(classes)
+    swept, p_sweep = truth < sweeps, probabilities[:, :sweeps].sum(axis=1)
+    judged = swept | (truth == classes.index("neutral"))
+    against_neutral = p_sweep / (p_sweep + probabilities[:, -1])
     false_rates, true_rates, _ = roc_curve(swept, p_sweep)
     metrics = {
-        "test_examples": len(test),
-        "classes": list(CLASSES),
+        "test_examples": len(truth),
+        "classes": list(classes),
         "accuracy": float(np.mean(calls == truth)),
-        "confusion": confusion_matrix(truth, calls, labels=range(len(CLASSES))).tolist(),
+        "confusion": confusion_matrix(truth, calls, labels=range(len(classes))).tolist(),
         "sweep_auc": float(roc_auc_score(swept, p_sweep)),
+        "neutral_auc": float(roc_auc_score(swept[judged], against_neutral[judged])),
         "roc": {
             "false_positive_rate": _ROC_RATES.round(4).tolist(),
             "true_positive_rate": np.interp(_ROC_RATES, false_rates, true_rates).round(4).tolist(),
         },
         **calibration(probabilities.max(axis=1), calls == truth),
-        "calls_by_distance": _calls_by_distance(test, calls),
-        "power": _power(test, calls < len(SWEEP_CLASSES)),
+        "calls_by_distance": _calls_by_distance(test, all_calls, len(classes)),
+        "power": _power(test, all_calls < sweeps),
     }
     if "estimates" in scores:
         metrics["intervals"] = _intervals(test.take(swept), scores["estimates"][swept])
@@ -56,12 +70,12 @@ def calibration(confidence: np.ndarray, correct: np.ndarray) -> dict[str, Any]:
     return {"calibration": rows, "calibration_error": error / len(correct)}
 
 
-def _calls_by_distance(test: Features, calls: np.ndarray) -> list[dict[str, Any]]:
+def _calls_by_distance(test: Features, calls: np.ndarray, classes: int) -> list[dict[str, Any]]:
     windows, rows = sweep_windows(test), []
     for kind in SWEEP_CLASSES:
         of_kind = np.char.endswith(test.columns["label"], kind) & ~np.isnan(windows)
         for window in np.unique(windows[of_kind]):
-            counts = np.bincount(calls[of_kind & (windows == window)], minlength=len(CLASSES))
+            counts = np.bincount(calls[of_kind & (windows == window)], minlength=classes)
             distance = int(window) - CENTRAL_WINDOW
             rows.append({"sweep": kind, "distance": distance, "calls": counts.tolist()})
     return rows
@@ -83,12 +97,19 @@ def _power(test: Features, found: np.ndarray) -> list[dict[str, Any]]:
 
 def _intervals(test: Features, estimates: np.ndarray) -> dict[str, dict[str, float]]:
     """For central sweeps: how often the 90% interval holds the truth, and its mean width."""
-    results = {}
-    for index, name in enumerate(ESTIMATED):
-        truth, (low, _, high) = test.columns[name], estimates[:, index].T
-        results[name] = {
-            "coverage": float(np.mean((low <= truth) & (truth <= high))),
-            "width": float(np.mean(high - low)),
-            "prior_width": float(np.diff(np.quantile(truth, [0.05, 0.95]))[0]),
-        }
-    return results
+    results = {
+        name: _coverage(test.columns[name], estimates[:, index])
+        for index, name in enumerate(ESTIMATED)
+    }
+    hard, index = test.columns["label"] == "hard", ESTIMATED.index("selection_coefficient")
+    strengths = test.columns["selection_coefficient"][hard], estimates[hard, index]
+    return results | {"log_strength_of_hard": _coverage(*map(np.log, strengths))}
+
+
+def _coverage(truth: np.ndarray, estimates: np.ndarray) -> dict[str, float]:
+    low, _, high = estimates.T
+    return {
+        "coverage": float(np.mean((low <= truth) & (truth <= high))),
+        "width": float(np.mean(high - low)),
+        "prior_width": float(np.diff(np.quantile(truth, [0.05, 0.95]))[0]),
+    }

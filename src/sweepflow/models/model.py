@@ -1,13 +1,13 @@
 """A trained classifier, as plain data."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from sweepflow.features import Definition, Features
-from sweepflow.frames import CLASSES
+from sweepflow.frames import CLASSES, SWEEP_CLASSES, TWO_CLASSES
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,25 @@ class Model:
         return hashlib.sha256(weights).hexdigest()[:12]
 
 
+def classes_of(features: Features) -> tuple[str, ...]:
+    return TWO_CLASSES if "sweep" in features.columns["label"] else CLASSES
+
+
 def class_indexes(features: Features) -> np.ndarray:
-    """The place of each row's label in `CLASSES`."""
-    return np.array([CLASSES.index(label) for label in features.columns["label"]], dtype=np.int64)
+    """The place of each row's label in `classes_of` them."""
+    classes = classes_of(features)
+    return np.array([classes.index(label) for label in features.columns["label"]], dtype=np.int64)
+
+
+def two_class_rows(features: Features) -> np.ndarray:
+    """The neutral rows and every second central sweep, so that equal classes stay equal."""
+    labels = features.columns["label"]
+    swept = np.flatnonzero(np.isin(labels, SWEEP_CLASSES))
+    swept = swept[np.argsort(labels[swept], kind="stable")]
+    return np.append(swept[::2], np.flatnonzero(labels == "neutral"))
+
+
+def in_two_classes(features: Features) -> Features:
+    kept = features.take(two_class_rows(features))
+    labels = np.where(kept.columns["label"] == "neutral", "neutral", "sweep")
+    return replace(kept, columns=kept.columns | {"label": labels})

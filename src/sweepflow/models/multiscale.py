@@ -15,7 +15,6 @@ from sweepflow.models import network
 from sweepflow.models.backend import keras, tf
 from sweepflow.models.model import class_indexes
 from sweepflow.models.ranges import RANGES, parameter_ranges
-from sweepflow.progress import progress
 from sweepflow.statistics.names import (
     BIN_CHANNELS,
     BINS_PER_WINDOW,
@@ -26,10 +25,9 @@ from sweepflow.statistics.names import (
 from sweepflow.statistics.normalise import normalise_frames
 
 _BATCH_SIZE = 128
-_EPOCHS = 12
-_LEAST_STEPS = 400
-_LEARNING_RATE = 6e-3
-_WEIGHT_DECAY = 0.5
+_SCHEDULE = network.Schedule(
+    epochs=12, least_steps=400, batch_size=_BATCH_SIZE, rate=6e-3, weight_decay=0.5
+)
 _PARAMETER_WEIGHT = 0.2
 _BIN_WIDTH, _WINDOW_WIDTH, _FRAME_WIDTH = 24, 48, 128
 
@@ -110,17 +108,8 @@ def train(training: Features, validation: Features, seed: int) -> dict[str, np.n
     labels = class_indexes(training)
     targets = (np.column_stack([labels, ranges]), np.column_stack([labels, mirrored_ranges]))
 
-    steps_per_epoch = -(-len(training) // _BATCH_SIZE)
-    epochs = max(_EPOCHS, _LEAST_STEPS // steps_per_epoch)
-    steps = epochs * steps_per_epoch
-    schedule = keras.optimizers.schedules.CosineDecay(
-        0.0, steps - steps // 10, warmup_target=_LEARNING_RATE, warmup_steps=steps // 10
-    )
-    optimizer = keras.optimizers.AdamW(schedule, weight_decay=_WEIGHT_DECAY)
     model = _build(inputs, len(edges))
-    run = network.epochs(model, optimizer, _loss, inputs, targets, _BATCH_SIZE, seed)
-    for _ in progress(range(epochs), "Training", "epochs"):
-        next(run)
+    network.fit(model, _SCHEDULE, _loss, inputs, targets, seed)
     return weights | {"edges": edges} | network.stored_weights(model)
 
 

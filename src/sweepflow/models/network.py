@@ -3,11 +3,13 @@
 Inputs are (rows, positions along the frame, channels), so mirroring a frame reverses axis 1.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from sweepflow.models.backend import keras, tf
+from sweepflow.progress import progress
 
 Arrays = Mapping[str, np.ndarray]
 
@@ -32,17 +34,18 @@ def scaled(inputs: Arrays, weights: Arrays) -> list[np.ndarray]:
     """Standardised inputs, in which an unknown value is the mean."""
     results = []
     for name, values in inputs.items():
-        values = (values - weights[f"mean/{name}"]) / weights[f"deviation/{name}"]
+        values = np.subtract(values, weights[f"mean/{name}"], dtype=np.float32, order="C")
+        values /= weights[f"deviation/{name}"]
         values[np.isnan(values)] = 0
         results.append(np.clip(values, -_LARGEST_INPUT, _LARGEST_INPUT, out=values))
     return results
 
 
-def stored_weights(network: keras.Model) -> dict[str, np.ndarray]:
+def stored_weights(network: keras.Layer) -> dict[str, np.ndarray]:
     return {f"layers/{weight.path}": weight.numpy() for weight in network.weights}
 
 
-def load_weights(network: keras.Model, weights: Arrays) -> None:
+def load_weights(network: keras.Layer, weights: Arrays) -> None:
     for weight in network.weights:
         weight.assign(weights[f"layers/{weight.path}"])
 
@@ -58,20 +61,44 @@ def outputs(network: keras.Model, inputs: Sequence[np.ndarray]) -> np.ndarray:
     return np.concatenate(results)[:count]
 
 
-def epochs(
+@dataclass(frozen=True)
+class Schedule:
+    """AdamW, whose learning rate rises to `rate` for a tenth of the steps and then falls to 0."""
+
+    epochs: int
+    least_steps: int
+    batch_size: int
+    rate: float
+    weight_decay: float
+
+    def batches(self, examples: int, seed: int) -> np.ndarray:
+        """The rows of each step: (steps, batch size). Every epoch has them in another order."""
+        steps = max(self.epochs * examples // self.batch_size, self.least_steps)
+        generator, count = np.random.default_rng(seed), steps * self.batch_size
+        order = np.concatenate([generator.permutation(examples) for _ in range(0, count, examples)])
+        return order[:count].reshape(steps, self.batch_size)
+
+    def optimizer(self, steps: int) -> keras.optimizers.Optimizer:
+        rates = keras.optimizers.schedules.CosineDecay(
+            0.0, steps - steps // 10, warmup_target=self.rate, warmup_steps=steps // 10
+        )
+        return keras.optimizers.AdamW(rates, weight_decay=self.weight_decay)
+
+
+def fit(
     network: keras.Model,
-    optimizer: keras.optimizers.Optimizer,
+    schedule: Schedule,
     loss: Callable[[tf.Tensor, tf.Tensor], tf.Tensor],
     inputs: Sequence[np.ndarray],
     targets: tuple[np.ndarray, np.ndarray],
-    batch_size: int,
     seed: int,
-) -> Iterator[None]:
-    """Train for one more epoch at each iteration, mirroring half of each batch.
+) -> None:
+    """Train, mirroring half of each batch.
 
     targets: for the frames as they are, and for their mirror images.
     """
-    generator = np.random.default_rng(seed)
+    batches = schedule.batches(len(inputs[0]), seed)
+    optimizer = schedule.optimizer(len(batches))
     optimizer.build(network.trainable_weights)
 
     @tf.function(autograph=False)
@@ -80,12 +107,8 @@ def epochs(
             value = loss(truth, network(batch, training=True))
         optimizer.apply(tape.gradient(value, network.trainable_weights), network.trainable_weights)
 
-    count = len(inputs[0])
-    while True:
-        order = np.resize(generator.permutation(count), -(-count // batch_size) * batch_size)
-        for plain, mirrored in order.reshape(-1, 2, batch_size // 2):
-            step(
-                [np.concatenate([array[plain], array[mirrored, ::-1]]) for array in inputs],
-                np.concatenate([targets[0][plain], targets[1][mirrored]]),
-            )
-        yield
+    for plain, mirrored in progress(batches.reshape(len(batches), 2, -1), "Training", "batches"):
+        step(
+            [np.concatenate([array[plain], array[mirrored, ::-1]]) for array in inputs],
+            np.concatenate([targets[0][plain], targets[1][mirrored]]),
+        )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sweepflow.frames import CENTRAL_WINDOW, SWEEP_CLASSES
+from sweepflow.frames import CENTRAL_WINDOW, SWEEP_CLASSES, sweep_columns
 from sweepflow.report import style
 from sweepflow.report.charts import Figure, category, colours, quantity, small_chart
 from sweepflow.report.results import Population
@@ -71,7 +71,7 @@ def _power(population: Population, parameter: str, subject: str) -> Iterator[Fig
         "tooltip": [quantity("power", "recognised", format=".0%"), quantity("examples", "of")],
     }
     chart = small_chart(rows, 175, mark={"type": "line", "point": True}, encoding=encoding)
-    caption = "Simulated sweeps whose likeliest class is hard or soft, before any error control."
+    caption = "Simulated sweeps whose likeliest class is a sweep, before any error control."
     yield Figure(f"power_by_{subject}", f"Power by {subject}", caption, chart)
 
 
@@ -84,7 +84,7 @@ def _by_distance(metrics: dict[str, Any]) -> Specification:
         {
             "sweep": sweep,
             "distance": distance,
-            "share": calls[: len(SWEEP_CLASSES)].sum() / calls.sum(),
+            "share": calls[: sweep_columns(metrics["classes"])].sum() / calls.sum(),
         }
         for (sweep, distance), calls in counts.items()
         if distance <= CENTRAL_WINDOW
@@ -122,7 +122,7 @@ def classifier_figures(population: Population) -> Iterator[Figure]:
         yield from _power(population, "selection_coefficient", "strength")
         yield from _power(population, "age", "age")
     if metrics.get("calls_by_distance"):
-        caption = "How often a window's likeliest class is hard or soft, at and beside a sweep."
+        caption = "How often a window's likeliest class is a sweep, at and beside a true one."
         yield Figure("by_distance", "Placing the sweep", caption, _by_distance(metrics))
 
     rates = zip(
@@ -130,7 +130,8 @@ def classifier_figures(population: Population) -> Iterator[Figure]:
     )
     rows = [{"x": false, "y": true} for false, true in rates]
     chart = _against_diagonal(rows, "False positive rate", "True positive rate", {"type": "line"})
-    caption = f"Against linked and neutral windows. The area is {metrics['sweep_auc']:.3f}."
+    rest = "neutral" if len(population.classes) == 2 else "linked and neutral"
+    caption = f"Against {rest} windows. The area is {metrics['sweep_auc']:.3f}."
     yield Figure("roc", "Telling sweeps from the rest", caption, chart)
 
     rows = [

@@ -19,7 +19,8 @@ from sweepflow.report.sharing import Locus
 from sweepflow.report.style import TRACKS
 
 MOST_EXPORTED_REGIONS = 10
-_BEDGRAPH_COLUMNS = ("p_sweep", "p_hard", "p_soft", "evidence", *TRACKS)
+_KINDS = ("p_hard", "p_soft")
+_BEDGRAPH_COLUMNS = ("p_sweep", *_KINDS, "evidence", *TRACKS)
 _SHARING_COLUMNS = (
     *("chrom", "start", "end", "sharing", "population", "state"),
     *("class", "p_sweep", "q_value", "genes"),
@@ -91,7 +92,7 @@ def _multiqc(populations: Sequence[Population]) -> dict[str, object]:
         "model_check": {"title": "Model check"},
         "scanned": {"title": "Scanned", "suffix": " Mb"},
         "snps": {"title": "SNPs"} | whole,
-        "accuracy": {"title": "Accuracy", "description": "Five classes, on simulations"} | share,
+        "accuracy": {"title": "Accuracy", "description": "On simulations"} | share,
     }
     data = {}
     for population in populations:
@@ -127,7 +128,7 @@ def write_exports(
             (folder / f"{stem}.{name}.svg").write_text(image, encoding="utf-8")
             (folder / f"{stem}.{name}.pdf").write_bytes(vl_convert.svg_to_pdf(image))
         for scan, column in itertools.product(section.population.scans, _BEDGRAPH_COLUMNS):
-            if column in scan.windows:
+            if column in scan.windows and not (column in _KINDS and len(scan.classes) == 2):
                 name = _size_prefix(section.population, scan) + column
                 track = _bedgraph(scan, column, f"{stem} {name}")
                 (folder / f"{stem}.{name}.bedgraph").write_text(track, encoding="utf-8")

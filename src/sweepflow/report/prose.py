@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sweepflow.formats.genes import Gene
-from sweepflow.frames import SWEEP_CLASSES, WINDOWS_PER_FRAME
+from sweepflow.frames import WINDOWS_PER_FRAME, sweep_columns
 from sweepflow.report.classifier_figures import scaled_units
 from sweepflow.report.results import Candidate, Population
 from sweepflow.scenario.priors import Prior
@@ -38,6 +38,8 @@ _CLASSIFIERS = {
     "multiscale": "a convolutional network over summary statistics at several scales",
     "diploshic": "the convolutional network of diploS/HIC",
     "extra-trees": "an Extra-Trees classifier",
+    "bandpass": "a convolutional network over the SNPs' allele counts, behind band-pass filters",
+    "exchangeable": "a permutation-invariant network over the genotypes (Chan et al. 2018)",
 }
 _FOLDERS = re.compile(r"""(?<![^\s'"(=])~?/(?:[^\s/]+/)+""")
 
@@ -145,11 +147,14 @@ def what_could_be_found(population: Population) -> list[str]:
             "about weaker or older ones."
         )
     if "confusion" in metrics:
-        swept = len(SWEEP_CLASSES)
-        hard, soft = (sum(row[:swept]) / max(sum(row), 1) for row in metrics["confusion"][:swept])
+        swept = sweep_columns(population.classes)
+        kinds = ("hard", "soft") if swept == 2 else ("all",)
+        shares = " and ".join(
+            f"{sum(row[:swept]) / max(sum(row), 1):.0%} of {kind}"
+            for kind, row in zip(kinds, metrics["confusion"], strict=False)
+        )
         sentences.append(
-            f"In test simulations the classifier recognised {hard:.0%} of hard and {soft:.0%} of "
-            "soft sweeps as sweeps."
+            f"In test simulations the classifier recognised {shares} sweeps as sweeps."
         )
         if not population.withheld:
             sentences.append(
@@ -181,12 +186,15 @@ def methods(population: Population) -> str:
     sample = f" in {summary.chromosomes:,} chromosomes" if summary.chromosomes else ""
     sample += f" of population {population.name}" if population.name != "all" else ""
     snps = f"{summary.records['used']:,} SNPs" if "used" in summary.records else "the SNPs"
+    how_many, classes = "five", "a hard sweep, a soft sweep, linked to either, or neutral"
+    if len(population.classes) == 2:
+        how_many, classes = "two", "a sweep or neutral"
     sentences = [
         f"We scanned {snps}{sample} for selective sweeps with "
         f"sweepflow {summary.versions['sweepflow']}, which builds on diploS/HIC (Kern and "
         f"Schrider 2018). Each of {counted(int(population.scanned.sum()), 'window')} of "
         f"{length(summary.window_size)} was classified from the {WINDOWS_PER_FRAME} windows "
-        "centred on it as a hard sweep, a soft sweep, linked to either, or neutral, by "
+        f"centred on it as {classes}, by "
         f"{_CLASSIFIERS.get(architecture, f'the {architecture} classifier')}."
     ]
     if "HapCount" in population.windows:
@@ -196,8 +204,8 @@ def methods(population: Population) -> str:
         sentences.append(f"It was trained on {metrics['training_examples']:,} simulations.")
     if "accuracy" in metrics:
         sentences.append(
-            f"On {metrics['test_examples']:,} held-out simulations its five-class accuracy was "
-            f"{metrics['accuracy']:.2f}."
+            f"On {metrics['test_examples']:,} held-out simulations its {how_many}-class accuracy "
+            f"was {metrics['accuracy']:.2f}."
         )
     if summary.scenario:
         count = len(summary.scenario["histories"])

@@ -18,7 +18,7 @@ from sweepflow.formats.contig_names import ContigNames
 from sweepflow.formats.genes import Gene
 from sweepflow.formats.results_folder import EXPLANATIONS, SENTENCES
 from sweepflow.formats.text import open_text
-from sweepflow.frames import CLASSES
+from sweepflow.frames import CLASSES, TWO_CLASSES
 from sweepflow.scenario.model import Epoch
 
 Table = dict[str, np.ndarray]
@@ -51,6 +51,10 @@ class Summary(BaseModel):
     model_check: dict[str, Any]
     model: dict[str, Any]
     scenario: dict[str, Any] | None
+
+
+class _Sizes(BaseModel):
+    window_sizes: list[int] | None = None
 
 
 class Reconciled(BaseModel):
@@ -137,6 +141,10 @@ class Population:
     @property
     def metrics(self) -> dict[str, Any]:
         return self.summary.model.get("metrics") or {}
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return TWO_CLASSES if self.metrics.get("classes") == list(TWO_CLASSES) else CLASSES
 
     @property
     def rates_known(self) -> bool:
@@ -262,8 +270,7 @@ def _read_scan(folder: Path) -> Population:
 
 
 def _read_population(folder: Path) -> Population:
-    summary = folder / "summary.json"
-    if not summary.is_file() or b'"window_sizes":' not in summary.read_bytes():
+    if _read_summary(folder, _Sizes, ()).window_sizes is None:
         return _read_scan(folder)
     reconciled = _read_summary(folder, Reconciled, _CANDIDATE_TABLES)
     sizes = [_read_scan(folder / str(size)) for size in reconciled.window_sizes]

@@ -11,6 +11,7 @@ CLASS_COLOURS = {
     "linked_hard": "#f4a582",
     "linked_soft": "#92c5de",
     "neutral": "#e0e0e0",
+    "sweep": "#762a83",
 }
 INK, MUTED, RULE = "#1f2328", "#59636e", "#d1d9e0"
 SIMULATED, UNSCANNED = "#9aa5b1", "#faeebb"

@@ -9,7 +9,6 @@ import numpy as np
 
 from sweepflow.formats.contig_names import natural_order
 from sweepflow.formats.genes import Gene
-from sweepflow.frames import CLASSES
 from sweepflow.report.results import Candidate, Population, printable
 from sweepflow.report.style import TRACKS, words
 
@@ -38,6 +37,7 @@ class TrackData:
 
     contigs: Records
     windows: str
+    classes: tuple[str, ...]
     row_size: int
     unscanned: Records
     candidates: Records
@@ -89,9 +89,11 @@ def _windows(population: Population, rows: np.ndarray, contig: np.ndarray, block
         "contig": contig[first],
         "start": table["start"][first],
         "end": table["end"][first + count - 1],
-        "kind": np.array([CLASSES.index(name) for name in table["class"][best].tolist()]),
+        "kind": np.array(
+            [population.classes.index(name) for name in table["class"][best].tolist()]
+        ),
     }
-    real = {name: table[f"p_{name}"][best].round(3) for name in CLASSES}
+    real = {name: table[f"p_{name}"][best].round(3) for name in population.classes}
     real["evidence"] = table["evidence"][best].round(1)
     factors = {name: factor for name, (_, factor) in TRACKS.items()} | {"accessible": 1}
     for name in factors.keys() & table.keys():
@@ -131,6 +133,7 @@ def _track_data(
     return TrackData(
         contigs=contigs,
         windows=_windows(population, rows[scanned], contig[scanned], block),
+        classes=population.classes,
         row_size=block * population.summary.window_size,
         unscanned=_runs(population, rows[~scanned], contig[~scanned], "status"),
         candidates=[

@@ -5,7 +5,7 @@ visible is drawn, and in no more bars than there are pixels for. Names stay in t
 ever part of an expression.
 """
 
-from sweepflow.frames import CLASSES
+from sweepflow.frames import sweep_columns
 from sweepflow.report.style import Specification, words
 from sweepflow.report.track_data import NARROW_BELOW, TrackData
 
@@ -32,7 +32,7 @@ def signals(data: TrackData) -> list[Specification]:
         "extent": extent,
         "shown": extent,
         "row_size": data.row_size,
-        "classes": [words(name) for name in CLASSES],
+        "classes": [words(name) for name in data.classes],
     }
     expressions = {
         "narrow": f"width < {NARROW_BELOW}",
@@ -52,17 +52,18 @@ def signals(data: TrackData) -> list[Specification]:
 def _bars(data: TrackData) -> Specification:
     """A bar has its most sweep-like window as `best`, and the mean of each statistic."""
     averaged = [*data.neutral, *["accessible"] * data.masked]
+    swept = " + ".join(f"datum.{name}" for name in data.classes[: sweep_columns(data.classes)])
     joined = [*data.neutral, "x", "x2", "contig"]
     return {
         "name": "bars",
         "source": "windows",
         "transform": [
             _formula("bar", "merged ? floor(datum.x / bar_size) : datum.x"),
-            _formula("sweep", "datum.hard + datum.soft + datum.evidence / 1e6"),
+            _formula("height", f"{swept} + datum.evidence / 1e6"),
             {
                 "type": "aggregate",
                 "groupby": ["bar"],
-                "fields": ["x", "x2", "contig", "sweep", "evidence", *averaged],
+                "fields": ["x", "x2", "contig", "height", "evidence", *averaged],
                 "ops": ["min", "max", "min", "argmax", "max", *["mean"] * len(averaged)],
                 "as": ["x", "x2", "contig", "best", "evidence", *averaged],
             },

@@ -2,7 +2,6 @@
 
 import json
 
-from sweepflow.frames import CLASSES
 from sweepflow.report import style
 from sweepflow.report.style import Specification, words
 from sweepflow.report.track_data import TrackData
@@ -146,7 +145,7 @@ def markers() -> list[Specification]:
 
 def hover(data: TrackData, bottom: int) -> list[Specification]:
     lines = {"title": place("datum.best"), "class": "classes[datum.best.kind]"}
-    lines |= {f"p {words(name)}": f"datum.best.{name}" for name in CLASSES}
+    lines |= {f"p {words(name)}": f"datum.best.{name}" for name in data.classes}
     lines["evidence"] = "datum.best.evidence"
     lines |= {style.TRACKS[name][0].split(",")[0]: f"datum.best.{name}" for name in data.neutral}
     reason = {"title": place("datum"), "not scanned": "datum.reason"}

@@ -4,9 +4,9 @@ One definition serves the whole genome and each region, on the page and as SVG a
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from sweepflow.frames import CLASSES
+from sweepflow.frames import sweep_columns
 from sweepflow.report import style
 from sweepflow.report.prose import length
 from sweepflow.report.style import Specification, words
@@ -54,7 +54,7 @@ class _Stack:
         self.axes.append({"scale": name, "orient": "left", "offset": 2} | ticks)
 
 
-def _add_evidence(stack: _Stack) -> None:
+def _add_evidence(stack: _Stack, classes: Sequence[str]) -> None:
     domain = {"fields": [{"data": "bars", "field": "evidence"}, [-1, 1]]}
     stack.add_scaled("evidence", "Evidence against neutrality (log odds)", 90, domain, zero=True)
     zero = "=scale('evidence', 0)"
@@ -65,8 +65,9 @@ def _add_evidence(stack: _Stack) -> None:
             "bars",
             x=MIDDLE,
             y="=scale('evidence', datum.evidence)",
-            size="=datum.best.kind < 2 ? 45 : clamp(3 * bar_size / per_pixel, 10, 26)",
-            fill=f"=datum.best.kind == 4 ? '{style.SIMULATED}' "
+            size=f"=datum.best.kind < {sweep_columns(classes)} ? 45 "
+            ": clamp(3 * bar_size / per_pixel, 10, 26)",
+            fill=f"=datum.best.kind == {len(classes) - 1} ? '{style.SIMULATED}' "
             ": scale('colour', classes[datum.best.kind])",
         ),
     ]
@@ -104,10 +105,10 @@ def _add_statistic(stack: _Stack, name: str, neutral: list[float], height: int) 
     ]
 
 
-def _add_classes(stack: _Stack, sizes: Collection[int]) -> None:
+def _add_classes(stack: _Stack, classes: Sequence[str], sizes: Collection[int]) -> None:
     stack.add_scaled("probability", "Class probabilities", 80, [0, 1], zero=True)
     below = "0"
-    for name in CLASSES:
+    for name in classes:
         above = f"{below} + datum.best.{name}"
         edges = {"y": f"=scale('probability', {above})", "y2": f"=scale('probability', {below})"}
         stack.marks.append(mark("rect", "bars", **BAR, **edges, fill=style.CLASS_COLOURS[name]))
@@ -131,10 +132,10 @@ def _add_mask(stack: _Stack) -> None:
 def track_figure(data: TrackData, *, whole_genome: bool) -> Specification:
     stack = _Stack()
     if whole_genome:
-        _add_evidence(stack)
+        _add_evidence(stack, data.classes)
     for name, neutral in data.neutral.items():
         _add_statistic(stack, name, neutral, 46 if whole_genome else 60)
-    _add_classes(stack, data.sizes)
+    _add_classes(stack, data.classes, data.sizes)
     if data.masked:
         _add_mask(stack)
 
@@ -177,7 +178,7 @@ def track_figure(data: TrackData, *, whole_genome: bool) -> Specification:
             for layout in ("wide", "narrow")
         )
         legend_top = f"{stack.bottom + 76} + {LANE} * (narrow ? {narrow} : {wide})"
-    key = {words(name): colour for name, colour in style.CLASS_COLOURS.items()}
+    key = {words(name): style.CLASS_COLOURS[name] for name in data.classes}
     key |= {"neutral 95% range": style.NEUTRAL_RANGE} if any(data.neutral.values()) else {}
     key |= {"not scanned": style.UNSCANNED} if data.unscanned else {}
     height = f"{legend_top} + {_LEGEND_ROW} * (narrow ? {math.ceil(len(key) / 3)} : 1)"

@@ -12,19 +12,30 @@ from sweepflow.genotypes import Genotypes
 from sweepflow.replicate import Replicate
 from sweepflow.statistics.derived import derived_statistics
 from sweepflow.statistics.multiscale import multiscale_statistics
-from sweepflow.statistics.names import DERIVED_STATISTICS, PHASED_STATISTICS, SPAN_WIDTHS
+from sweepflow.statistics.names import (
+    BINS_PER_WINDOW,
+    DERIVED_STATISTICS,
+    FLANK_CHANNELS,
+    FLANK_REACHES,
+    NEAR_REACHES,
+    PHASED_STATISTICS,
+    SPAN_WIDTHS,
+)
 from sweepflow.statistics.normalise import normalise_frames
+from sweepflow.statistics.snps import snp_arrays
 from sweepflow.statistics.spectrum import spectra_and_decay
 from sweepflow.statistics.windows import window_statistics
 
 _DISTANCE_TO_EDGE = CENTRAL_WINDOW - abs(np.arange(WINDOWS_PER_FRAME) - CENTRAL_WINDOW)
 _SPAN_LEAVES_FRAME = _DISTANCE_TO_EDGE[:, None] < np.array(SPAN_WIDTHS) // 2
+_BINS = np.arange(WINDOWS_PER_FRAME * BINS_PER_WINDOW).reshape(WINDOWS_PER_FRAME, -1, 1)
+_FLANK_LEAVES_FRAME = np.minimum(_BINS, _BINS.size - 1 - _BINS) < (*FLANK_REACHES, *NEAR_REACHES, 0)
 
 
 def frame_arrays(
     genotypes: Genotypes, edges: np.ndarray, wanted: Collection[str], definition: Definition
 ) -> dict[str, np.ndarray]:
-    """The float32 arrays of every frame of equal windows between the edges.
+    """The arrays of every frame of equal windows between the edges.
 
     Each window is computed once, however many frames hold it. After the axis of frames:
     statistics: (11, the definition's statistics), raw. normalised: transposed, as in the paper.
@@ -32,6 +43,7 @@ def frame_arrays(
     recombination: (11,), in Morgans per window; NaN without a map.
     spectrum, decay: of the central window; see `spectra_and_decay`.
     bins, spans: (11, …), only if wanted; see `multiscale_statistics`.
+    Those are float32. If `counts` are wanted, so are the other arrays of `snp_arrays`.
     """
     by_window, phased = {}, definition.phased
     if "bins" in wanted:
@@ -55,9 +67,15 @@ def frame_arrays(
     arrays["normalised"] = normalise_frames(arrays["statistics"].transpose(0, 2, 1))
     if "spans" in arrays:
         arrays["spans"][:, _SPAN_LEAVES_FRAME] = np.nan
+        arrays["bins"][..., -len(FLANK_CHANNELS) :][:, _FLANK_LEAVES_FRAME] = np.nan
     central_edges = edges[CENTRAL_WINDOW:-CENTRAL_WINDOW]
     arrays["spectrum"], arrays["decay"] = spectra_and_decay(genotypes, central_edges)
-    return {name: array.astype(np.float32, copy=False) for name, array in arrays.items()}
+    arrays = {name: array.astype(np.float32, copy=False) for name, array in arrays.items()}
+    if "counts" in wanted:
+        derived = bool(definition.of_arrays(wanted).derived_counts)
+        matrix = "dosages" in wanted
+        arrays |= snp_arrays(genotypes, edges, derived=derived, phased=phased, matrix=matrix)
+    return arrays
 
 
 def replicate_features(
@@ -74,7 +92,7 @@ def replicate_features(
         identity = {"label": replicate.label, "stream": origin["stream"], "index": replicate.index}
         details.append(identity | replicate.parameters)
     return Features(
-        definition,
+        definition.of_arrays(wanted),
         {name: np.concatenate([row[name] for row in rows]) for name in rows[0]},
         {name: np.array([row[name] for row in details]) for name in details[0]},
         origin,

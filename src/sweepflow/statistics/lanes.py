@@ -68,3 +68,14 @@ def multiply_add(_typing_context: Any, first: Any, second: Any, addend: Any) -> 
         return builder.call(function, arguments)
 
     return _lanes(_lanes, _lanes, _lanes), generate
+
+
+@intrinsic
+def where_positive(_typing_context: Any, condition: Any, value: Any) -> Any:
+    """`value` in the lanes where `condition` is above 0, and 0 in the others."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        zero = _VECTOR(None)
+        return builder.select(builder.fcmp_ordered(">", arguments[0], zero), arguments[1], zero)
+
+    return _lanes(_lanes, _lanes), generate

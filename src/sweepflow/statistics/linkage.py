@@ -129,6 +129,28 @@ def _add_crossings(
             _store_tile(so_far, row, column, left)
 
 
+@kernel()
+def summed_products(dosages: np.ndarray) -> np.ndarray:
+    """M, from `standardised_dosages`."""
+    snps, width = dosages.shape
+    products, step = np.zeros((width, width), dtype=np.float32), _VALUES_PER_CHUNK // width
+    for first in range(0, snps, step):
+        _add_products(dosages[first : first + step], products)
+    for row in range(width):
+        for column in range(row):
+            products[column, row] = products[row, column]
+    return products
+
+
+@kernel(allocates=False, reorders_sums=True)
+def inner_product(first: np.ndarray, second: np.ndarray) -> float:
+    """The sum of r² between two sets of SNPs, from their M."""
+    total = np.float32(0)
+    for index in range(first.size):
+        total += first.flat[index] * second.flat[index]
+    return float(total)
+
+
 @kernel(reorders_sums=True)
 def linkage(dosages: np.ndarray) -> tuple[float, float, np.ndarray]:
     """Kelly's ZnS, the largest ω of Kim and Nielsen, and M, from `standardised_dosages`.
@@ -137,12 +159,10 @@ def linkage(dosages: np.ndarray) -> tuple[float, float, np.ndarray]:
     that across it, with at least 3 SNPs a side. Either is 0 where there are too few SNPs.
     """
     snps, width = dosages.shape
-    products = np.zeros((width, width), dtype=np.float32)
+    products = summed_products(dosages)
     across = np.zeros((snps, LANES), dtype=np.float32)
     so_far = np.zeros((width, width), dtype=np.float32)
     step = _VALUES_PER_CHUNK // width
-    for first in range(0, snps, step):
-        _add_products(dosages[first : first + step], products)
     for first in range(0, snps, step):
         _add_crossings(
             dosages[first : first + step], products, so_far, across[first : first + step]
@@ -150,7 +170,6 @@ def linkage(dosages: np.ndarray) -> tuple[float, float, np.ndarray]:
     squares = 0.0
     for row in range(width):
         for column in range(row):
-            products[column, row] = products[row, column]
             squares += 2 * np.float64(products[row, column]) ** 2
         squares += np.float64(products[row, row]) ** 2
     if snps < 2:

@@ -12,10 +12,15 @@ import numpy as np
 from sweepflow import intervals
 from sweepflow.compiled import kernel
 from sweepflow.genotypes import Genotypes
+from sweepflow.statistics.bin_details import LEAST_ACCESSIBLE, bin_details
 from sweepflow.statistics.diversity import count_row, diversity, harmonic_numbers
+from sweepflow.statistics.flanks import flank_linkage
+from sweepflow.statistics.linkage import inner_product
 from sweepflow.statistics.names import (
     BIN_CHANNELS,
     BINS_PER_WINDOW,
+    DETAIL_CHANNELS,
+    FLANK_CHANNELS,
     SPAN_CHANNELS,
     SPAN_WIDTHS,
     STATISTICS,
@@ -35,10 +40,9 @@ from sweepflow.statistics.windows import Rows, fill_statistics, rows_of
 
 # There are many bins and spans, so they compare fewer individuals than windows do.
 _MOST_INDIVIDUALS = 64
-# A bin with less of its length accessible says too little to be scaled up.
-_LEAST_ACCESSIBLE = 0.05
 _FIRST_SPECTRUM_CHANNEL = BIN_CHANNELS.index("singletons")
 _FIRST_PAIR_CHANNEL = BIN_CHANNELS.index("genotypes")
+_FIRST_DETAIL, _FIRST_FLANK = map(BIN_CHANNELS.index, (DETAIL_CHANNELS[0], FLANK_CHANNELS[0]))
 
 
 @kernel()
@@ -77,9 +81,9 @@ def _lower_tail(values: np.ndarray, tail: np.ndarray) -> None:
 def _fill_bin(
     rows: Rows, first: int, last: int, accessible: float, counts: np.ndarray, values: np.ndarray
 ) -> None:
-    values[:] = np.nan if accessible < _LEAST_ACCESSIBLE else 0
+    values[:] = np.nan if accessible < LEAST_ACCESSIBLE else 0
     values[0] = accessible
-    if accessible < _LEAST_ACCESSIBLE:
+    if accessible < LEAST_ACCESSIBLE:
         return
     alleles, missing = rows.alleles[first:last], rows.missing[first:last]
     pi, watterson, values[3] = diversity(alleles, missing, harmonic_numbers(rows.chromosomes))
@@ -103,15 +107,6 @@ def _fill_span(counts: np.ndarray, individuals: int, snps: int, values: np.ndarr
     _lower_tail(_heterozygosities(counts, individuals, snps), values[0:4])
     _lower_tail(pair_values(counts, DIFFERENT, individuals, snps), values[4:8])
     _lower_tail(pair_values(counts, OPPOSITE, individuals, snps), values[8:12])
-
-
-@kernel(allocates=False, reorders_sums=True)
-def _inner_product(first: np.ndarray, second: np.ndarray) -> float:
-    total = np.float32(0)
-    for row in range(len(first)):
-        for column in range(len(first)):
-            total += first[row, column] * second[row, column]
-    return float(total)
 
 
 @kernel(allocates=False)
@@ -161,8 +156,8 @@ def _fill(
             values = spans[window - width // 2, scale]
             _fill_span(spanned, individuals, snps, values)
             middle, far = recent[width // 2][1], recent[width - 1][1]
-            values[12] = _inner_product(products, far)
-            values[13] = (_inner_product(middle, products) + _inner_product(middle, far)) / 2
+            values[12] = inner_product(products, far)
+            values[13] = (inner_product(middle, products) + inner_product(middle, far)) / 2
 
 
 def multiscale_statistics(
@@ -181,13 +176,20 @@ def multiscale_statistics(
     statistics = np.empty((windows, len(STATISTICS)))
     bins = np.empty((len(bases), len(BIN_CHANNELS)), dtype=np.float32)
     spans = np.full((windows, len(SPAN_WIDTHS), len(SPAN_CHANNELS)), np.nan, dtype=np.float32)
-    _fill(
+    rows, bounds = (
         rows_of(genotypes, phased=phased),
         np.searchsorted(genotypes.positions, bin_edges),
+    )
+    _fill(
+        rows,
+        bounds,
         bases.reshape(windows, -1).sum(axis=1),
         bases / np.diff(bin_edges),
         statistics,
         bins,
         spans,
     )
+    individuals = min(rows.individuals, _MOST_INDIVIDUALS)
+    bins[:, _FIRST_DETAIL:_FIRST_FLANK] = bin_details(genotypes, rows, individuals, bin_edges)
+    bins[:, _FIRST_FLANK:] = flank_linkage(rows, individuals, bounds)
     return statistics, bins.reshape(windows, BINS_PER_WINDOW, -1), spans

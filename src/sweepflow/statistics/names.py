@@ -45,6 +45,30 @@ def _tail(name: str) -> tuple[str, ...]:
     return tuple(f"{name}_{part}" for part in ("variation", "to_3%", "to_15%", "to_50%"))
 
 
+# The middle of a bin, as shares of its length; and the lower halves of the frequency classes.
+CORE_SHARES = (0.2, 0.5)
+FINE_FREQUENCIES = ((0.08, 0.11), (0.15, 0.2), (0.25, 0.31), (0.37, 0.44))
+COARSE_CLASSES = ("singletons", "to 8%", "over 8%")
+LOAD_SUMMARIES = ("highest", "second", "fourth", "weighted mean", "carriers")
+DETAIL_CHANNELS = (
+    *(f"{name}, middle {share:.0%}" for share in CORE_SHARES for name in COARSE_CLASSES),
+    "tripletons",
+    *(f"{low:.0%} to {high:.0%}" for low, high in FINE_FREQUENCIES),
+    "highest_frequency",
+    "commonest_count",
+    "distinct_counts",
+    *(f"load of {name}, {summary}" for name in COARSE_CLASSES for summary in LOAD_SUMMARIES),
+)
+
+# In bins to each side. The nearest flanks are compared with the bin itself, too.
+FLANK_REACHES = (1, 2, 4, 8)
+NEAR_REACHES = FLANK_REACHES[:2]
+FLANK_CHANNELS = (
+    *(f"r2_between_flanks_of_{reach}" for reach in FLANK_REACHES),
+    *(f"r2_to_flanks_of_{reach}" for reach in NEAR_REACHES),
+    "r2_within",
+)
+
 BINS_PER_WINDOW = 5
 BIN_CHANNELS = (
     "accessible",
@@ -59,6 +83,8 @@ BIN_CHANNELS = (
     "distance_kurtosis",
     *_tail("distance"),
     *_tail("heterozygosity"),
+    *DETAIL_CHANNELS,
+    *FLANK_CHANNELS,
 )
 
 SPAN_WIDTHS = (1, 3, 5)

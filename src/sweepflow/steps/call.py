@@ -25,6 +25,7 @@ from sweepflow.features import Features, concatenate
 from sweepflow.formats.contig_names import natural_order
 from sweepflow.formats.feature_file import read_features
 from sweepflow.formats.output import write_text
+from sweepflow.formats.results_folder import CALLS, remove_results
 from sweepflow.formats.table import write_table
 
 _LEAST_NEUTRAL, _LEAST_LINKED = 100, 30
@@ -48,6 +49,9 @@ def call(*, scores: Sequence[Path], outdir: Path, fdr: float, prevalence: float)
         _scan({path: p for path, p in parts.items() if (p.definition.window_size or 0) == size})
         for size in sizes
     ]
+    # Earlier explanations, or tables of other window sizes, would pass for those of these calls.
+    if (outdir / "summary.json").exists():
+        remove_results(outdir, CALLS)
     write_calls(scans, outdir, fdr, prevalence)
 
 

@@ -8,7 +8,13 @@ import numpy as np
 
 from sweepflow.errors import InputError
 from sweepflow.explanation import figures
-from sweepflow.explanation.attribution import Attribution, Panel, attribute, choose_method
+from sweepflow.explanation.attribution import (
+    Attribution,
+    Panel,
+    attribute,
+    choose_method,
+    gradients_of,
+)
 from sweepflow.explanation.sentences import by_kind, describe
 from sweepflow.features import Features, by_window_size
 from sweepflow.formats.feature_file import read_features
@@ -79,6 +85,7 @@ def explain(
         rows = [_write(subject, method, folder) for subject in subjects]
         table = {name: [row[index] for row in rows] for index, name in enumerate(_COLUMNS)}
         write_table(folder / SENTENCES, table)
+        _write_bands([each for each in models.values() if each.architecture == "bandpass"], folder)
 
 
 def _window_at(frames: Features, chrom: str, position: int) -> Features:
@@ -128,14 +135,14 @@ def _chosen(
         if not position.replace(",", "").isdecimal():
             raise InputError(f"--window {text} is not a place. Write it like chr2:136,500,000.")
         frame = _window_at(frames, chrom, int(position.replace(",", "")) - 1)
-        likeliest = CLASSES[int(score(model, frame)["log_probabilities"].argmax())]
+        likeliest = model.classes[int(score(model, frame)["log_probabilities"].argmax())]
         yield _Subject(f"window_{number}", model, frame, likeliest)
     for text in replicates:
         label, _, index = text.rpartition("_")
         if label in CLASSES and index.isdecimal() and not frames.observed:
             rows = np.flatnonzero((labels == label) & (frames.columns["index"] == int(index)))
             if len(rows):
-                yield _Subject(text, model, frames.take(rows[:1]), label)
+                yield _Subject(text, model, frames.take(rows[:1]), _class_of(label, model))
                 continue
         raise InputError(f"{source}: it has no replicate {text}. They are named like hard_0.")
     if not windows and not replicates:
@@ -143,7 +150,12 @@ def _chosen(
             raise InputError(f"{source}: say what to explain, with --calls or --window.")
         for label in present:
             rows = np.flatnonzero(labels == label)[:_MOST_AVERAGED]
-            yield _Subject(f"average_{label}", model, frames.take(rows), label)
+            yield _Subject(f"average_{label}", model, frames.take(rows), _class_of(label, model))
+
+
+def _class_of(label: str, model: Model) -> str:
+    """To a model with two classes, every simulation that is not neutral is a sweep."""
+    return label if label in model.classes else "sweep"
 
 
 def _mean_attribution(subject: _Subject, method: str | None) -> Attribution:
@@ -152,7 +164,9 @@ def _mean_attribution(subject: _Subject, method: str | None) -> Attribution:
         replace(panel, values=np.mean([each.panels[index].values for each in found], axis=0))
         for index, panel in enumerate(found[0].panels)
     ]
-    return replace(found[0], score=float(np.mean([each.score for each in found])), panels=panels)
+    score, neutral = np.mean([(each.score, each.neutral_score) for each in found], axis=0).tolist()
+    snps = found[0].snps if len(found) == 1 else None
+    return replace(found[0], score=score, neutral_score=neutral, panels=panels, snps=snps)
 
 
 def _compared(subject: _Subject) -> dict[str, tuple[float, np.ndarray]]:
@@ -171,19 +185,34 @@ def _write(subject: _Subject, method: str | None, folder: Path) -> tuple[object,
     # Plain gradients are slopes, so they cannot be added up into shares.
     additive = _mean_attribution(subject, None) if found.method == "gradient" else found
     write_table(folder / f"{name}.tsv", figures.panel_table(found.panels, frame))
+    title = f"{words(name)}: the score for {words(subject.label)}"
+    if found.snps:
+        from sweepflow.explanation.snp_figures import snp_table, snps_svg
+
+        write_table(folder / f"{name}.snps.tsv", snp_table(found.snps, frame, by_row=subject.drawn))
+        if subject.drawn:
+            image = snps_svg(title, found.method, found.snps, frame)
+            (folder / f"{name}.snps.svg").write_text(image, encoding="utf-8")
     if subject.drawn:
-        title, panels = f"{words(name)}: the score for {words(subject.label)}", found.panels
+        panels = found.panels
         if found is additive:
             kinds = by_kind(found)
             panels = [Panel("in all", list(kinds), np.column_stack([*kinds.values()])), *panels]
         image = figures.attribution_svg(title, found.method, panels, frame)
         (folder / f"{name}.svg").write_text(image, encoding="utf-8")
     if subject.drawn and found.method != "permutation" and len(subject.frames) == 1:
-        from sweepflow.explanation.gradients import Gradients
-
-        maps = Gradients(subject.model, subject.frames.arrays).feature_maps(0)
+        maps = gradients_of(subject.model).feature_maps(subject.frames.arrays, 0)
         write_table(folder / f"{name}.layers.tsv", figures.panel_table(maps, frame))
         image = figures.feature_maps_svg(words(name), maps, frame)
         (folder / f"{name}.layers.svg").write_text(image, encoding="utf-8")
     sentences = describe(additive, _compared(subject))
     return (name, *subject.place(), subject.label, found.score, found.neutral_score, sentences)
+
+
+def _write_bands(models: Sequence[Model], folder: Path) -> None:
+    for model in models:
+        from sweepflow.explanation.band_figures import band_table, bands_svg
+
+        name = "bands" if len(models) == 1 else f"bands_{model.definition.window_size}"
+        write_table(folder / f"{name}.tsv", band_table(model))
+        (folder / f"{name}.svg").write_text(bands_svg(model), encoding="utf-8")

@@ -173,7 +173,9 @@ def _of_ms(
     features = replicate_features(shown, definition, wanted, origin)
     return replace(
         features,
-        definition=Definition(sizes.pop(), window_size, least, False, definition.statistics),
+        definition=replace(
+            features.definition, chromosomes=sizes.pop(), minimum_minor_count=least, mapped=False
+        ),
     )
 
 
@@ -205,8 +207,11 @@ def _of_genotypes(
         "shard": [shard, shards],
         "data": {"population": files.population, "records": files.counts, "notes": files.notes},
     }
-    definition = Definition(
-        chromosomes, window_size, least, bool(definition.mapped), definition.statistics
+    definition = replace(
+        definition.of_arrays(wanted),
+        chromosomes=chromosomes,
+        minimum_minor_count=least,
+        mapped=bool(definition.mapped),
     )
 
     parts = []

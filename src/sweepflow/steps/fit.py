@@ -74,8 +74,8 @@ def fit(
         knowledge = replace(knowledge, recombination_rate=None)
     if given and given.observation.phased:
         phased = True
-        if mispolarisation is None and given.observation.polarised_fraction:
-            mispolarisation = given.observation.mispolarised_fraction
+    if given and given.observation.polarised_fraction and mispolarisation is None:
+        mispolarisation = given.observation.mispolarised_fraction
     definition = trained.definition if trained else None
     phase = choose_phase(source, surveyed.pieces, definition, mispolarisation, asked=phased)
     data = Data(source, surveyed, least, map_rate, phase, seed)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
+from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE, check_choices
 from sweepflow.coalescent.batches import plan_batches
 from sweepflow.coalescent.replicates import Simulator
 from sweepflow.errors import InputError
@@ -49,6 +49,8 @@ class _Settings:
     model: Path | None
     one_model: bool
     architecture: str
+    classes: int
+    bands: str | None
     replicates: int
     seed: int
     threads: int
@@ -67,6 +69,8 @@ def run(
     scenario: str | None = None,
     model: Path | None = None,
     architecture: str | None = None,
+    classes: int = 5,
+    bands: str | None = None,
     phased: bool = False,
     mispolarisation: float | None = None,
     species: str | None = None,
@@ -86,6 +90,9 @@ def run(
     """The options are those of `sweepflow run`; `filters` are the rest of `extract`'s."""
     given = {name: value for name, value in locals().items() if name != "filters"} | filters
     architecture = _architecture(architecture, model)
+    check_choices(architecture, classes, bands)
+    if model and (bands or classes != 5):
+        raise InputError(f"{model}: it is trained already. Leave out --classes and --bands.")
     if replicates < LEAST_PER_CLASS:
         raise InputError(f"--replicates {replicates} is too few. Give at least {LEAST_PER_CLASS}.")
     sizes: list[int | None] = list(dict.fromkeys(window_size)) if window_size else [None]
@@ -99,7 +106,9 @@ def run(
     for name in populations:
         Knowledge.from_options(species, demography, mutation_rate, recombination_rate, name)
     names = [folder_name(name or "all") for name in populations]
-    settings = _Settings(model, one_model, architecture, replicates, seed, threads, fdr, prevalence)
+    settings = _Settings(
+        model, one_model, architecture, classes, bands, replicates, seed, threads, fdr, prevalence
+    )
 
     with new_results(outdir, [REPORT, FIGURES, *names], overwrite or check) as (results, scratch):
         folders = [(scratch if check else results) / name for name in names]
@@ -187,7 +196,13 @@ def _analyse(folder: Path, scans: Sequence[Path], genotypes: Path, settings: _Se
         else:
             examples = _simulated(simulator, "training", settings)
             examples = balanced(examples, settings.seed, folder.name)
-            model = train_and_test(examples, settings.architecture, settings.seed)
+            model = train_and_test(
+                examples,
+                settings.architecture,
+                settings.seed,
+                classes=settings.classes,
+                bands=settings.bands,
+            )
             write_model(scan / MODEL, model)
             stored = scan / MODEL if settings.one_model else None
         null = scores_of(model, _simulated(simulator, "null", settings))
@@ -212,7 +227,7 @@ def _estimate_cost(folder: Path, settings: _Settings, *, trains: bool) -> str:
     ]
     share = count / sum(len(trial) for trial in trials)
     minutes = (time.process_time() - started) * share / 60
-    size = sum(array.nbytes for trial in trials for array in trial.arrays.values()) * share
+    size = sum(trial.bytes for trial in trials) * share
     return (
         f"{count:,} simulations with windows of {simulator.scenario.window_size:,} bp will take "
         f"about {minutes:.1f} CPU-minutes, before training, and their features "

@@ -4,10 +4,11 @@ import json
 import logging
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
+from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE, SNP_NETWORKS, check_choices
 from sweepflow.errors import InputError
 from sweepflow.features import Features
 from sweepflow.formats.archive import archive_kind
@@ -19,7 +20,7 @@ from sweepflow.frames import CLASSES
 from sweepflow.models.balancing import balanced
 from sweepflow.models.classifier import check_match, fit_model, score
 from sweepflow.models.evaluation import evaluate
-from sweepflow.models.model import Model
+from sweepflow.models.model import Model, two_class_rows
 
 logger = logging.getLogger(__name__)
 
@@ -30,40 +31,56 @@ def train(
     out: Path,
     seed: int,
     architecture: str | None = None,
+    classes: int = 5,
+    bands: str | None = None,
     test: Path | None = None,
     metrics: Path | None = None,
 ) -> None:
     architecture = architecture or DEFAULT_ARCHITECTURE
+    check_choices(architecture, classes, bands)
     if training.is_dir():
         examples = balanced(read_fvec_folder(training), seed, training)
     else:
         examples = read_features(training, "training")
-    if "statistics" in examples.arrays and not set(ARRAYS[architecture]) <= set(examples.arrays):
+    needs_its_own = "statistics" in examples.arrays or architecture in SNP_NETWORKS
+    if needs_its_own and not set(ARRAYS[architecture]) <= set(examples.arrays):
         raise InputError(
             f"{training}: its features were made for another architecture than {architecture}. "
             "Give the same --architecture to featurize and to train."
         )
     held_out = _read_test(test, examples, training, architecture) if test else None
-    model = train_and_test(examples, architecture, seed, held_out)
+    model = train_and_test(examples, architecture, seed, held_out, classes, bands=bands)
     write_model(out, model)
     if metrics:
         write_text(metrics, json.dumps(model.metrics, indent=1) + "\n")
 
 
 def train_and_test(
-    examples: Features, architecture: str, seed: int, test: Features | None = None
+    examples: Features,
+    architecture: str,
+    seed: int,
+    test: Features | None = None,
+    classes: int = 5,
+    **design: Any,
 ) -> Model:
-    """With a separate test set, the examples that `balanced` set aside for testing train too."""
+    """With a separate test set, the examples that `balanced` set aside for testing train too.
+
+    design: see `fit_model`; None stands for the architecture's default.
+    """
     split = examples.columns["split"]
     training = examples.take(split == "training" if test is None else split != "validation")
-    model = fit_model(architecture, training, examples.take(split == "validation"), seed)
+    validation = examples.take(split == "validation")
+    design = {name: value for name, value in design.items() if value is not None}
+    model = fit_model(architecture, training, validation, seed, classes, **design)
     test = examples.take(split == "test") if test is None else test
-    metrics = {"training_examples": len(training)} | evaluate(test, score(model, test))
+    used = len(two_class_rows(training) if classes == 2 else training)
+    metrics = {"training_examples": used} | evaluate(test, score(model, test))
     logger.info(
-        "Trained %s on %s examples. Five-class accuracy on %s others: %.3f.",
+        "Trained %s on %s examples. %s-class accuracy on %s others: %.3f.",
         architecture,
-        f"{len(training):,}",
-        f"{len(test):,}",
+        f"{used:,}",
+        "Two" if classes == 2 else "Five",
+        f"{metrics['test_examples']:,}",
         metrics["accuracy"],
     )
     return replace(model, metrics=metrics)
