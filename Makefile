@@ -3,7 +3,7 @@ PYTHON ?= python3
 NEXTFLOW := $(if $(shell command -v nextflow),,.venv/bin/nextflow)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install demo lint test nf-test verify bench
+.PHONY: install demo lint test nf-test verify bench paper paper-nextflow interpretation
 
 install: .venv/.installed
 
@@ -31,6 +31,16 @@ bench: .venv/.test-tools
 	.venv/bin/python -m benchmarks.speed
 	.venv/bin/python -m benchmarks.scaling
 	.venv/bin/python -m benchmarks.extraction
+	.venv/bin/python -m benchmarks.accuracy
+
+paper: install
+	.venv/bin/python -m studies.paper
+
+paper-nextflow: install $(NEXTFLOW)
+	nextflow run studies/paper/main.nf -resume $(OPTIONS)
+
+interpretation: install
+	.venv/bin/python -m studies.interpretation
 
 .venv/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("sweepflow needs Python 3.11 or newer: make PYTHON=python3.11")'

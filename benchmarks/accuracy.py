@@ -1,52 +1,109 @@
-"""Five-class accuracy on fresh replicates: `python -m benchmarks.accuracy`."""
+"""Accuracy on replicates that took no part in any choice: `python -m benchmarks.accuracy`."""
 
 import argparse
-import functools
 import os
 import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
-from sweepflow.architectures import ARRAYS
-from sweepflow.coalescent.batches import plan_batches
-from sweepflow.coalescent.replicates import Simulator
-from sweepflow.features import Features, concatenate
+import numpy as np
+
+from benchmarks.peers import diploshic_training, is_installed
+from studies.simulations import TEST_SEED, simulated, variant
+from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
+from sweepflow.features import Features
+from sweepflow.fitting.scales import default_sweeps
+from sweepflow.formats.diploshic_sets import read_fvec_folder
 from sweepflow.models.balancing import balanced
-from sweepflow.parallel import ordered_map
-from sweepflow.scenario.files import load_scenario
-from sweepflow.steps.featurize import featurize_batch
+from sweepflow.options import DEFAULT_REPLICATES
+from sweepflow.scenario.model import Scenario
 from sweepflow.steps.train import train_and_test
 
-_TEST_REPLICATES, _TEST_SEED = 2000, 2018
+_TEST_REPLICATES, _PEER_REPLICATES = 2000, 2000
+
+
+def _default_priors() -> Scenario:
+    """Human rates at a constant size, with the sweeps that `fit` would choose."""
+    return variant("constant").changed(
+        window_size=150_000,
+        mutation_rate=1.25e-8,
+        recombination_rate=1e-8,
+        histories=[[{"generations_ago": 0, "size": 10_000}]],
+        sweeps=default_sweeps(150_000, 1e-8, 10_000),
+    )
+
+
+def _phased() -> Scenario:
+    return variant("constant").changed(observation={"phased": True, "polarised_fraction": 1})
+
+
+CASES: dict[str, Callable[[], Scenario]] = {
+    "constant": lambda: variant("constant"),
+    "weak": lambda: variant("constant", "weak"),
+    "mosquito": lambda: variant("mosquito"),
+    "phased": _phased,
+    "default-priors": _default_priors,
+}
+
+
+def _spread(values: list[float]) -> str:
+    return f"{np.mean(values):.4g} ({min(values):.4g} to {max(values):.4g})"
+
+
+def _report(title: str, runs: list[dict[str, Any]]) -> None:
+    names = ("accuracy", "sweep_auc", "neutral_auc", "calibration_error", "cpu_seconds")
+    print(f"{title}:", *(f"{name} {_spread([run[name] for run in runs])}" for name in names))
+    for name in runs[0].get("intervals", {}):
+        found = [run["intervals"][name] for run in runs]
+        if not found[0]["prior_width"]:
+            continue
+        print(
+            f"  {name}: coverage {_spread([each['coverage'] for each in found])}, width against "
+            f"the prior's {_spread([each['width'] / each['prior_width'] for each in found])}"
+        )
+
+
+def _measure(
+    case: str, training: Callable[[int], Features], test: Features, options: argparse.Namespace
+) -> None:
+    runs: dict[str, list[dict[str, Any]]] = {name: [] for name in options.architecture}
+    for seed in options.seed:
+        examples = balanced(training(seed), seed, case)
+        for architecture, found in runs.items():
+            started = time.process_time()
+            metrics = train_and_test(examples, architecture, seed, test).metrics
+            found.append(metrics | {"cpu_seconds": time.process_time() - started})
+        if options.peer and seed == options.seed[0] and is_installed("diploSHIC"):
+            given = examples.take(examples.columns["index"] < _PEER_REPLICATES)
+            accuracy, seconds = diploshic_training(given, test)
+            print(f"{case}, diploSHIC: accuracy {accuracy:.4f} cpu_seconds {seconds:.0f}")
+    for architecture, found in runs.items():
+        _report(f"{case}, {architecture}", found)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenario", default="paper-constant")
-    parser.add_argument("--architecture", choices=ARRAYS, nargs="+", default=list(ARRAYS))
-    parser.add_argument("--replicates", type=int, default=2000, help="per class, for training")
-    parser.add_argument("--seed", type=int, nargs="+", default=[1])
+    parser.add_argument("--case", choices=CASES, nargs="*", default=list(CASES))
+    parser.add_argument("--architecture", choices=ARRAYS, nargs="+", default=[DEFAULT_ARCHITECTURE])
+    parser.add_argument("--replicates", type=int, default=DEFAULT_REPLICATES, help="per class")
+    parser.add_argument("--seed", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--peer", action="store_true", help="train diploSHIC too, once a case")
+    parser.add_argument("--vectors", type=Path, help="a folder with training/ and testing/ vectors")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    simulator = Simulator.of(load_scenario(options.scenario))
     wanted = {name for architecture in options.architecture for name in ARRAYS[architecture]}
+    for case in options.case:
+        scenario = CASES[case]()
 
-    def simulated(replicates: int, seed: int) -> Features:
-        work = functools.partial(featurize_batch, wanted=wanted)
-        batches = plan_batches(simulator, replicates, seed)
-        return concatenate(list(ordered_map(work, batches, options.threads, "Simulating")))
+        def training(seed: int, scenario: Scenario = scenario) -> Features:
+            return simulated(scenario, options.replicates, seed, wanted, options.threads)
 
-    test = simulated(_TEST_REPLICATES, _TEST_SEED)
-    for seed in options.seed:
-        examples = balanced(simulated(options.replicates, seed), seed, options.scenario)
-        for architecture in options.architecture:
-            started = time.process_time()
-            metrics = train_and_test(examples, architecture, seed, test).metrics
-            print(
-                f"{architecture}, seed {seed}: accuracy {metrics['accuracy']:.3f}, sweep AUC "
-                f"{metrics['sweep_auc']:.3f}, "
-                f"calibration error {metrics['calibration_error']:.3f}, "
-                f"{time.process_time() - started:.0f} CPU seconds to train and test",
-                flush=True,
-            )
+        test = simulated(scenario, _TEST_REPLICATES, TEST_SEED, wanted, options.threads)
+        _measure(case, training, test, options)
+    if options.vectors:
+        given, test = (read_fvec_folder(options.vectors / each) for each in ("training", "testing"))
+        _measure("vectors", lambda _: given, test, options)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The CPU time that discoal, msprime and diploSHIC need for the same work."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -9,6 +10,9 @@ from pathlib import Path
 import msprime
 
 from benchmarks.measuring import cpu_seconds, run_command, show
+from sweepflow.features import Features
+from sweepflow.formats.diploshic_sets import FVEC_NAMES
+from sweepflow.formats.fvec import FeatureVectors, write_fvec
 from sweepflow.formats.ms import write_ms
 from sweepflow.replicate import Replicate
 from sweepflow.scenario.model import Scenario
@@ -106,3 +110,20 @@ def fvecsim_seconds(scenario: Scenario, replicates: Sequence[Replicate]) -> tupl
             [program.with_name("python"), "-c", _TIME_PARSING, simulations, str(length)]
         )
     return (seconds[2] - seconds[1]) / (len(replicates) - 1), float(parsing)
+
+
+def diploshic_training(training: Features, test: Features) -> tuple[float, float]:
+    """The accuracy and the CPU seconds of `diploSHIC train`.
+
+    It stops early on one half of the test set, and gives its accuracy on the other.
+    """
+    program = Path(str(shutil.which("diploSHIC"))).resolve()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for part, features in (("training", training), ("test", test)):
+            for label, file in FVEC_NAMES.items():
+                values = features.arrays["normalised"][features.columns["label"] == label]
+                write_fvec(folder / part / file, FeatureVectors(features.definition.names, values))
+        sets = (f"{folder}/training/", f"{folder}/test/")
+        usage = run_command([program, "train", *sets, folder / "model"])
+    return float(re.findall(r"diploSHIC accuracy: (\S+)", usage.messages)[0]), usage.cpu

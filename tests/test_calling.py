@@ -4,12 +4,15 @@ import json
 
 import numpy as np
 import pytest
+from populations import sweepflow
 from scipy import stats
 from scipy.special import log_softmax
 
 from sweepflow.calling.candidates import benjamini_hochberg
 from sweepflow.calling.null import p_values
 from sweepflow.features import Definition, Features
+from sweepflow.formats.feature_file import write_features
+from sweepflow.formats.figures_folder import new_figures
 from sweepflow.report.terminal import read_rows
 from sweepflow.steps.call import write_calls
 
@@ -63,6 +66,22 @@ def called(folder, sweeps=(), *, windows=1000, inflation=0.0, shift=0.0, edit=No
     write_calls([(observed, null)], folder, 0.05, 0.01)
     peaks = sorted(int(row["peak"]) // SIZE for row in read_rows(folder / "sweeps.tsv"))
     return peaks, json.loads((folder / "summary.json").read_text())
+
+
+def test_new_calls_take_away_the_explanations_of_earlier_ones(tmp_path):
+    generator, starts = np.random.default_rng(1), SIZE * np.arange(20)
+    columns = {"chrom": np.full(20, "1"), "start": starts, "end": starts + SIZE}
+    observed = scores(
+        *neutral_odds(20, generator), columns | {"status": np.full(20, "ok")}, generator
+    )
+    observed.origin["purpose"] = "observed"
+    write_features(tmp_path / "scores", observed, "scores")
+    sweepflow("call", tmp_path / "scores", "--outdir", tmp_path)
+    with new_figures(tmp_path / "explanations") as folder:
+        (folder / "region_1.tsv").touch()
+    (tmp_path / "explanations" / "mine.txt").touch()
+    sweepflow("call", tmp_path / "scores", "--outdir", tmp_path)
+    assert [path.name for path in (tmp_path / "explanations").iterdir()] == ["mine.txt"]
 
 
 def test_q_values_are_those_of_scipy():

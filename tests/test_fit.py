@@ -82,6 +82,7 @@ def test_other_kinds_of_contig_are_skipped_unless_alone(tmp_path, contigs):
     [
         ({"individuals": 2}, "at least 10"),
         ({"length": 80_000}, "too little sequence"),
+        ({"length": 140_000}, "no background to fit"),
         ({"length": 30_000_000, "individuals": 12, "rates": (2e-10, 3e-9)}, "too sparse"),
     ],
 )

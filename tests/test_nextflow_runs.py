@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from nextflow_runs import PROJECT, SEARCH_PATH, nextflow, read_table
 
+from studies.paper.experiments import EXPERIMENTS
 from sweepflow.steps.run import run
 from sweepflow.steps.toy import PLANTED, toy
 
@@ -150,6 +151,12 @@ def test_modules_run_in_another_pipeline(data, tmp_path):
     assert "sample_size: 48\n" in scenario.read_text()
 
 
+def test_the_papers_workflow_has_a_task_for_each_experiment(tmp_path):
+    nextflow(tmp_path, "-stub", "--outdir", "docs", script=PROJECT / "studies/paper/main.nf")
+    gathered = (tmp_path / "docs" / "paper.md").read_text().split()
+    assert {name.removesuffix(".stub.json") for name in gathered} == set(EXPERIMENTS)
+
+
 def test_the_images_that_are_given_replace_the_modules_own(tmp_path):
     command = [shutil.which("nextflow", path=SEARCH_PATH), "inspect", PROJECT]
     command += ["-profile", "test,docker,gpu", "--container", "plain", "--gpu_container", "cuda"]
@@ -172,6 +179,7 @@ def test_help_lists_every_parameter(tmp_path):
     [
         (["--replicate", "100"], "Unknown parameter --replicate"),
         (["--vcf", "chr1.vcf", "chr2.vcf"], "'chr2.vcf' belongs to no parameter"),
+        (["--bands", "thesis"], "bands is only for training the architecture bandpass"),
         ([], "already holds report.html"),
     ],
 )

@@ -60,7 +60,7 @@ def panel_table(panels: Sequence[Panel], frame: Frame) -> dict[str, np.ndarray]:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _heat_map(panel: Panel, frame: Frame, colour: Specification, *, named: bool) -> Specification:
+def heat_map(panel: Panel, frame: Frame, colour: Specification, *, named: bool) -> Specification:
     table = panel_table([panel], frame)
     columns = (table[name].tolist() for name in ("name", "start", "end", "value"))
     rows = [
@@ -106,13 +106,13 @@ def attribution_svg(title: str, method: str, panels: Sequence[Panel], frame: Fra
     maps = []
     for panel in panels:
         colour = signed_colour(float(abs(panel.values).max()) or 1.0)
-        maps.append(_heat_map(panel, frame, colour, named=True))
+        maps.append(heat_map(panel, frame, colour, named=True))
     return figure_svg(title, f"By {method.replace('-', ' ')}. Purple raises the score.", maps)
 
 
 def feature_maps_svg(title: str, panels: Sequence[Panel], frame: Frame) -> str:
     colour = quantity("value", "activation", scale={"range": ["white", style.INK]})
     maps = [
-        _heat_map(panel, frame, colour, named=not panel.names[0].isdecimal()) for panel in panels
+        heat_map(panel, frame, colour, named=not panel.names[0].isdecimal()) for panel in panels
     ]
     return figure_svg(title, "What each layer gives.", maps)

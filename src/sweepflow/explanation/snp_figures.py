@@ -4,8 +4,8 @@ import base64
 
 import numpy as np
 
-from sweepflow.explanation.attribution import SnpValues
-from sweepflow.explanation.figures import LOWERS, RAISES, Frame, figure_svg, signed_colour
+from sweepflow.explanation.attribution import Attribution, SnpValues
+from sweepflow.explanation.figures import LOWERS, RAISES, Frame, figure_svg, heat_map, signed_colour
 from sweepflow.frames import WINDOWS_PER_FRAME
 from sweepflow.models.backend import tf
 from sweepflow.report.charts import quantity
@@ -56,8 +56,8 @@ def _image(darkness: np.ndarray, strength: np.ndarray) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
-def snps_svg(title: str, method: str, snps: SnpValues, frame: Frame) -> str:
-    """The matrix of dosages, or where there is none the SNPs by their count."""
+def snps_svg(title: str, found: Attribution, snps: SnpValues, frame: Frame) -> str:
+    """The matrix of dosages, or else the SNPs by their count, above the attribution's panel."""
     highest = int(snps.counts.max(initial=1))
     darkness, values = _cells(snps, frame, highest)
     limit = _high(values)
@@ -84,5 +84,10 @@ def snps_svg(title: str, method: str, snps: SnpValues, frame: Frame) -> str:
         frame.centre_marks(),
     ]
     shade = "SNPs" if snps.dosages is None else "copies of the counted allele"
-    caption = f"By {method.replace('-', ' ')}. Grey shows {shade}, and purple raises the score."
-    return figure_svg(title, caption, [{"width": _WIDTH, "height": _HEIGHT, "layer": layers}])
+    caption = (
+        f"By {found.method.replace('-', ' ')}. Grey shows {shade}, and purple raises the score."
+    )
+    (panel,) = found.panels
+    below = heat_map(panel, frame, signed_colour(float(abs(panel.values).max()) or 1), named=True)
+    charts = [{"width": _WIDTH, "height": _HEIGHT, "layer": layers}, below | {"width": _WIDTH}]
+    return figure_svg(title, caption, charts)

@@ -9,7 +9,7 @@ from sweepflow.models.classifier import architecture_module
 from sweepflow.models.model import Model
 from sweepflow.models.network import Arrays
 from sweepflow.models.snp_network import SnpNetwork, levels, parts_of
-from sweepflow.statistics.snps import FREQUENCY_GROUPS, PARTS, frequency_groups
+from sweepflow.statistics.snps import FREQUENCY_GROUPS, MINOR_GROUPS, PARTS, frequency_groups
 
 
 class SnpGradients:
@@ -65,7 +65,9 @@ class SnpGradients:
             by_snp = (self.network.first(values).numpy() * slopes[parts]).sum(axis=2)
             totals -= np.einsum("pgf,prf->pg", expected, slopes)
         np.add.at(totals, (parts, groups), by_snp.sum(axis=1))
-        panel = Panel("SNPs by allele frequency", list(FREQUENCY_GROUPS), totals)
+        title = "summed slopes" if method == "gradient" else "beyond the SNPs of a neutral frame"
+        shown = None if self._model.definition.derived_counts else MINOR_GROUPS
+        panel = Panel(title, list(FREQUENCY_GROUPS[:shown]), totals[:, :shown])
         matrix = values if "dosages" in self._model.arrays else None
         snps = SnpValues(arrays["offsets"][row], counts, matrix, by_snp)
         return Attribution(label, method, float(scores[0]), float(scores[1]), [panel], snps)

@@ -11,6 +11,8 @@ USUAL_DIFFERENCES, LEAST_DIFFERENCES = 70, 20
 _RHO_RANGE = (8, 250)
 # The windows needed to fit a scenario, and those that are aimed for when the data are short.
 LEAST_WINDOWS, _AMPLE_WINDOWS = 15, 30
+# One frame for a sweep, and one for the background that it is judged against.
+LEAST_FRAMES = 2
 
 # α over ρ per window sets a sweep's footprint in windows. The paper's moderate range is 3 to 31.
 _STRENGTH_RANGE = (2.5, 100.0)

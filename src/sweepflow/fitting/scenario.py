@@ -16,6 +16,7 @@ from sweepflow.fitting.rates import Matcher, Recombination, around
 from sweepflow.fitting.scales import significant
 from sweepflow.fitting.size_history import Spectrum, fit_histories
 from sweepflow.fitting.survey import Survey
+from sweepflow.frames import WINDOWS_PER_FRAME
 from sweepflow.genotypes import Genotypes
 from sweepflow.scenario.knowledge import Knowledge
 from sweepflow.scenario.model import Epoch, Observation, Scenario, Variation
@@ -121,8 +122,21 @@ def fit_scenario(
         chosen = scales.choose_window_size(per_base, span, rho)
         if chosen != matcher.draft.window_size:
             matcher = _draft(data, chosen, knowledge)
+        _refuse_short(data, span, chosen)
     recombination = matcher.recombination(rate)
     return _widen(data, matcher, recombination, knowledge), list(matcher.templates)
+
+
+def _refuse_short(data: Data, span: int, window_size: int) -> None:
+    """A null that is fitted within one frame cannot show a sweep that fills the frame."""
+    needed = scales.LEAST_FRAMES * WINDOWS_PER_FRAME * window_size
+    if span < needed:
+        raise InputError(
+            f"{data.source}: too little sequence to scan. It spans {span:,} bp, and its diversity "
+            f"needs windows of {window_size:,} bp. One sweep could cover it all and leave no "
+            f"background to fit, so give at least {needed:,} bp, or a --scenario "
+            "from a longer stretch of the same population."
+        )
 
 
 def _refuse_sparse(data: Data, diversity: float, rho: float) -> None:

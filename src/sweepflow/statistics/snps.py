@@ -21,6 +21,7 @@ _GROUP_LIMITS = (0.05, 0.2, 0.5, 0.8)
 FREQUENCY_GROUPS = tuple(
     f"SNPs at {100 * low:g}–{high:.0%}" for low, high in pairwise((0, *_GROUP_LIMITS, 1))
 )
+MINOR_GROUPS = _GROUP_LIMITS.index(0.5) + 1
 
 
 def frequency_groups(counts: np.ndarray, chromosomes: int) -> np.ndarray:
@@ -72,7 +73,8 @@ def snp_arrays(
     carriers, called = genotypes.allele_counts()
     flipped = (2 * carriers > called) & ~(genotypes.polarised & derived)
     scaled = np.where(flipped, called - carriers, carriers) * genotypes.chromosomes / called
-    by_snp = {"offsets": genotypes.positions, "counts": np.rint(scaled).astype(np.uint16)}
+    # Halves are rounded down, so that a minor count stays within half the sample.
+    by_snp = {"offsets": genotypes.positions, "counts": np.ceil(scaled - 0.5).astype(np.uint16)}
     if matrix:
         by_snp["dosages"] = _dosages(genotypes, flipped, phased=phased)
     bounds = np.searchsorted(genotypes.positions, np.column_stack([starts, starts + length]))

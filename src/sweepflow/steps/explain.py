@@ -191,7 +191,7 @@ def _write(subject: _Subject, method: str | None, folder: Path) -> tuple[object,
 
         write_table(folder / f"{name}.snps.tsv", snp_table(found.snps, frame, by_row=subject.drawn))
         if subject.drawn:
-            image = snps_svg(title, found.method, found.snps, frame)
+            image = snps_svg(title, found, found.snps, frame)
             (folder / f"{name}.snps.svg").write_text(image, encoding="utf-8")
     if subject.drawn:
         panels = found.panels

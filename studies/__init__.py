@@ -1,0 +1,1 @@
+"""Experiments whose results are pages of the docs."""

@@ -1,0 +1,1 @@
+"""The open questions about explanations, measured. docs/interpretation.md has the answers."""
