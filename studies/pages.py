@@ -24,7 +24,8 @@ def panels(
     rows: list[dict[str, Any]], columns: int, width: int, height: int, **parts: Any
 ) -> Specification:
     """One small chart for each `panel` among the rows."""
-    facet = category("panel", header={"labelFontSize": 12})
+    order = list(dict.fromkeys(row["panel"] for row in rows))
+    facet = category("panel", sort=order, header={"labelFontSize": 12})
     return {
         "data": {"values": rows},
         "facet": facet,

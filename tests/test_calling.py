@@ -138,6 +138,17 @@ def test_calls_are_withheld_when_the_data_are_unlike_the_null(tmp_path, windows,
     assert read_rows(tmp_path / "candidates.tsv")[0]["peak"] == "50500"
 
 
+def test_withheld_candidates_are_led_by_a_broad_sweep_and_not_by_a_lone_high_window(tmp_path):
+    def edit(observed):
+        logits = [[28, 0, 30, 0, 0], [3, 0, 0, 0, 0]]
+        observed.arrays["log_probabilities"][[300, 700]] = log_softmax(logits, axis=1)
+
+    _, summary = called(tmp_path, shift=4, edit=edit)
+    best = read_rows(tmp_path / "candidates.tsv")[0]
+    assert summary["model_check"]["verdict"] == "withheld"
+    assert (int(best["peak"]) // SIZE, best["p_value"]) == (300, "NA")
+
+
 @pytest.mark.parametrize(("diversity", "flagged"), [(10, range(300, 320)), (2, [])])
 def test_long_linkage_is_flagged_as_an_inversion_only_with_normal_diversity(
     tmp_path, diversity, flagged

@@ -51,7 +51,7 @@ def test_wrapper_has_the_commands_options_and_defaults(command):
         if parameter.get("value"):
             assert options[name].type(parameter.get("value")) == options[name].default, name
         if choices := [option.get("value") for option in parameter.iter("option")]:
-            assert choices == options[name].choices
+            assert choices == [str(choice) for choice in options[name].choices]
             assert parameter.find("option[@selected]").get("value") == DEFAULT_ARCHITECTURE
     assert used == options.keys() - LEFT_OUT.get(command, "").split()
 

@@ -99,6 +99,11 @@ def check_other_species(options: argparse.Namespace) -> Iterator[Finding]:
         f"mosquito BF: {result}; peaks in Mb {_peaks(result.regions)}; candidates in "
         f"9.20-9.28 Mb rank {ranks or 'nowhere'}",
     )
+    for column in ("evidence", "p_sweep"):
+        usable = [row for row in result.windows if row["status"] == "ok"]
+        starts = [int(row["start"]) for row in sorted(usable, key=lambda row: -float(row[column]))]
+        rank = next(rank for rank, start in enumerate(starts, 1) if 9.2e6 <= start < 9.28e6)
+        yield Finding(None, f"  by {column}, the best window there is {rank} of {len(starts)}")
     vgsc = "short_anopheles_Vgsc_2L_83kb_Ag1000G_p1"
     unusable = {
         "Vgsc-BFS": population(vgsc, "BFS"),

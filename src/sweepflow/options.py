@@ -108,7 +108,7 @@ def add_design(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--classes",
         type=int,
-        choices=(5, 2),
+        choices=[5, 2],
         default=5,
         help="2 trains bandpass or exchangeable on sweep against neutral (default: 5)",
     )

@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("--results", type=Path, default=Path(__file__).with_name("results"))
     parser.add_argument("--docs", type=Path, default=DOCS, help="the folder that has the page")
     parser.add_argument("--replicates", type=int, default=2000, help="per class, to train and test")
-    parser.add_argument("--explained", type=int, default=100, help="replicates per class")
+    parser.add_argument("--explained", type=int, default=60, help="replicates per class")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     options = parser.parse_args()
     models = trained_models(options.results, options.replicates, options.threads)

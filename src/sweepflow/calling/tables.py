@@ -62,9 +62,17 @@ def sweep_classes(windows: Table, rows: np.ndarray) -> np.ndarray:
 
 
 def candidate_table(
-    scores: Features, windows: Table, peaks: Peaks, p_values: np.ndarray, q_values: np.ndarray
+    scores: Features,
+    windows: Table,
+    peaks: Peaks,
+    ranking: np.ndarray,
+    p_values: np.ndarray,
+    q_values: np.ndarray,
 ) -> Table:
-    """Best first. Without p-values, the candidates stay in the order of their peaks' heights."""
+    """Best first by `ranking`: the p-values, even where they are withheld.
+
+    Without any, the candidates stay in the order of their peaks' heights.
+    """
     rows = peaks.rows
     start, end = windows["start"][peaks.first], windows["end"][peaks.last]
     table = {
@@ -81,7 +89,7 @@ def candidate_table(
     if "estimates" in scores.arrays:
         table |= _estimates(scores.take(rows), scores.origin["model"]["scenario"])
         table["peak"] = np.clip(table.pop("position"), start, end - 1)
-    order = np.lexsort([np.arange(len(rows)), np.nan_to_num(p_values)])
+    order = np.lexsort([np.arange(len(rows)), np.nan_to_num(ranking)])
     likely = np.where(np.isnan(p_values), table["p_sweep"] > 0.5, p_values <= _LISTED_P_VALUE)
     listed = likely[order] | (q_values[order] < 1) | (np.arange(len(rows)) < _LEAST_LISTED)
     return {name: column[order[listed]] for name, column in table.items()}
