@@ -23,7 +23,7 @@ from sweepflow.scenario.model import Scenario
 from sweepflow.statistics.frame_features import replicate_features
 from sweepflow.steps.train import train_and_test
 
-SAMPLES = (20, 40, 60, 80, 100)
+SAMPLES = (20, 60, 100)
 SWITCH_RATES = (0.001, 0.01, 0.1)
 PHASED_ELEVEN = (
     *("pi", "thetaW", "tajD", "thetaH", "fayWuH"),
@@ -38,12 +38,10 @@ CLASSIFIERS = {
     "multiscale": ("multiscale", "unphased"),
 }
 DESIGNS: dict[str, dict[str, Any]] = {
-    "the paper's": {},
     "statistics shuffled": {},
     "filters over all statistics": {"ordered": False},
     "one branch": {"branches": 1},
 }
-_DESIGN_SEEDS = (1, 2)
 
 Sets = dict[str, Features]
 
@@ -143,31 +141,25 @@ def _classifiers(history: str, selection: str, chromosomes: int, sizes: Sizes) -
 
 
 def _designs(sizes: Sizes) -> dict[str, Any]:
-    """Accuracies of the CNN's variants. The seeds share their data."""
+    """Accuracies of the CNN's variants. They have the data of `constant-moderate-60`."""
     training, test = (
         _simulate(variant("constant"), replicates, seed, sizes.threads)["unphased"]
         for replicates, seed in ((sizes.training, 1), (sizes.test, TEST_SEED))
     )
-    accuracies: dict[str, list[float]] = {name: [] for name in DESIGNS}
-    for seed in _DESIGN_SEEDS:
-        for name, design in DESIGNS.items():
-            order = training.definition.names
-            if name == "statistics shuffled":
-                order = tuple(np.random.default_rng(seed).permutation(order).tolist())
-            examples, held_out = (_with_statistics(each, order) for each in (training, test))
-            model = train_and_test(
-                balanced(examples, 1, name), "diploshic", seed, held_out, **design
-            )
-            accuracies[name].append(model.metrics["accuracy"])
+    accuracies = {}
+    for name, design in DESIGNS.items():
+        order = training.definition.names
+        if name == "statistics shuffled":
+            order = tuple(np.random.default_rng(1).permutation(order).tolist())
+        examples, held_out = (_with_statistics(each, order) for each in (training, test))
+        model = train_and_test(balanced(examples, 1, name), "diploshic", 1, held_out, **design)
+        accuracies[name] = model.metrics["accuracy"]
     return accuracies
 
 
 _SETTINGS = [
-    *(
-        (history, "moderate", size)
-        for history in ("fixed", "constant", "mosquito")
-        for size in SAMPLES
-    ),
+    *((history, "moderate", size) for history in ("fixed", "constant") for size in SAMPLES),
+    ("mosquito", "moderate", 60),
     *((history, each, 60) for history in ("constant", "mosquito") for each in ("weak", "strong")),
 ]
 EXPERIMENTS: dict[str, Callable[[Sizes], dict[str, Any]]] = {

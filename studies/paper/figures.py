@@ -55,11 +55,7 @@ def _images(results: Results) -> Specification:
 
 
 def _accuracies(results: Results) -> Specification:
-    titles = {
-        "fixed": "constant size, just fixed",
-        "constant": "constant size",
-        "mosquito": "mosquito",
-    }
+    titles = {"fixed": "just fixed", "constant": "fixed up to 0.025 × 4N generations ago"}
     rows = [
         {"panel": title, "sample": sample, "classifier": name, "accuracy": metrics["accuracy"]}
         for history, title in titles.items()
@@ -78,11 +74,25 @@ def _accuracies(results: Results) -> Specification:
     return panels(rows, 3, 200, 200, mark={"type": "line", "point": True}, encoding=encoding)
 
 
-def _roc(panels: Mapping[str, Results], columns: int, lowest: float) -> Specification:
+def _bars(tests: Mapping[str, Results]) -> Specification:
+    rows = [
+        {"panel": title, "classifier": name, "accuracy": metrics["accuracy"]}
+        for title, classifiers in tests.items()
+        for name, metrics in classifiers.items()
+    ]
+    encoding = {
+        "x": quantity("accuracy", "Five-class accuracy", axis={"format": "%", "tickCount": 3}),
+        "y": category("classifier"),
+        "color": colours("classifier", _COLOURS) | {"legend": None},
+    }
+    return panels(rows, 3, 200, 90, mark="bar", encoding=encoding)
+
+
+def _roc(tests: Mapping[str, Results], columns: int, lowest: float) -> Specification:
     """For false positive rates up to 1 - lowest, and true ones from `lowest`."""
     rows = [
         {"panel": title, "classifier": name, "false": false, "true": true}
-        for title, classifiers in panels.items()
+        for title, classifiers in tests.items()
         for name, metrics in classifiers.items()
         for false, true in zip(*metrics["roc"].values(), strict=True)
         if false <= 1.1 - lowest
@@ -122,7 +132,7 @@ def figures(results: Results) -> dict[str, Specification]:
     by_strength = {
         f"{history}, {selection}": metrics(history, selection)
         for history in ("constant", "mosquito")
-        for selection in ("weak", "strong")
+        for selection in ("weak", "moderate", "strong")
     }
     growth = {
         "trained at constant size": results[experiment_name("fixed")]["under_growth"],
@@ -134,7 +144,8 @@ def figures(results: Results) -> dict[str, Specification]:
         "profiles": _profiles(results),
         "images": _images(results),
         "accuracy": _accuracies(results),
-        "roc-samples": _roc(by_sample, 5, 0.9),
-        "roc-strengths": _roc(by_strength, 4, 0.7),
+        "accuracy-strengths": _bars(by_strength),
+        "roc-samples": _roc(by_sample, len(SAMPLES), 0.9),
+        "roc-strengths": _roc(by_strength, 3, 0.7),
         "roc-growth": _roc(growth, 2, 0.0),
     } | {f"distance-{name}": _by_distance(results, name) for name in names}

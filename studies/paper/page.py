@@ -40,7 +40,7 @@ def _beside_the_paper(results: Results) -> str:
         cnn, ours = (
             (found[each] | _sweep_rates(found[each]))[key] for each in ("CNN", "multiscale")
         )
-        difference = f"{100 * (cnn - theirs):+.1f}"
+        difference = f"{100 * (cnn - theirs):+z.1f}"
         rows.append((title, f"{100 * theirs:.0f}", _percent(cnn), difference, _percent(ours)))
     return table(("in percent", "the paper", "our CNN", "difference", "`multiscale`"), rows)
 
@@ -64,14 +64,13 @@ def write_page(results: Results, docs: Path) -> None:
         "constant size": fixed["under_growth"],
         "the mosquito history": results[experiment_name("mosquito")]["metrics"],
     }
-    designs = (
-        (name, _percent(np.mean(found)), f"{_percent(min(found))} to {_percent(max(found))}")
-        for name, found in results["designs"].items()
-    )
+    designs = {"the paper's": moderate["metrics"]["CNN"]["accuracy"]} | results["designs"]
     tables = {
         "stated": _beside_the_paper(results),
         "all": _scores("history, selection, chromosomes", everything),
-        "designs": table(("CNN", "mean accuracy", "range"), designs),
+        "designs": table(
+            ("CNN", "accuracy"), ((name, _percent(designs[name])) for name in designs)
+        ),
         "growth": _scores("trained on", growth),
         "switches": _scores("switch rate", {"0": moderate["metrics"]} | moderate["switched"]),
     }

@@ -13,7 +13,7 @@ from sweepflow.models.model import class_indexes
 # The filter size and the dilation, along statistics and windows, of each branch.
 _BRANCHES = ((3, (1, 1)), (2, (1, 3)), (2, (1, 4)))
 # The paper keeps one learning rate and stops early. A falling rate gets as far in fewer epochs.
-_SCHEDULE = network.Schedule(epochs=2, least_steps=100, batch_size=32, rate=2e-3, weight_decay=0)
+_SCHEDULE = network.Schedule(epochs=2, least_steps=250, batch_size=32, rate=2e-3, weight_decay=0)
 
 
 def _inputs(arrays: network.Arrays) -> dict[str, np.ndarray]:
