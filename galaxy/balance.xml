@@ -30,7 +30,7 @@ sweepflow balance
         </test>
     </tests>
     <help><![CDATA[
-It draws equal numbers of the five classes. A tenth is set aside to decide when training stops,
+It draws equal numbers of the five classes. A tenth is set aside to calibrate the classifier,
 and another tenth to measure the classifier's accuracy.
 
 @STEPS@
