@@ -52,7 +52,8 @@ def test_wrapper_has_the_commands_options_and_defaults(command):
             assert options[name].type(parameter.get("value")) == options[name].default, name
         if choices := [option.get("value") for option in parameter.iter("option")]:
             assert choices == [str(choice) for choice in options[name].choices]
-            assert parameter.find("option[@selected]").get("value") == DEFAULT_ARCHITECTURE
+            default = DEFAULT_ARCHITECTURE if name == "architecture" else options[name].default
+            assert parameter.find("option[@selected]").get("value") == str(default)
     assert used == options.keys() - LEFT_OUT.get(command, "").split()
 
 

@@ -110,7 +110,8 @@ def test_simulations_lose_and_mistake_ancestral_alleles_at_the_stated_rates():
 @pytest.mark.parametrize(
     ("known", "options", "expected"),
     [
-        (1, [], (False, 0, 0)),
+        (1, [], (False, 1, 0.02)),
+        (0.25, [], (False, 0, 0)),
         (0.75, ["--phased"], (True, 0.75, 0.02)),
         (1, ["--phased", "--mispolarisation", 0], (True, 1, 0)),
         (0.25, ["--phased"], (True, 0, 0)),

@@ -23,7 +23,7 @@ from sweepflow.scenario.model import Scenario
 from sweepflow.statistics.frame_features import replicate_features
 from sweepflow.steps.train import train_and_test
 
-SAMPLES = (20, 60, 100)
+SAMPLES = (20, 60)
 SWITCH_RATES = (0.001, 0.01, 0.1)
 PHASED_ELEVEN = (
     *("pi", "thetaW", "tajD", "thetaH", "fayWuH"),
