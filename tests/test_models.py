@@ -149,3 +149,10 @@ def test_estimates_are_quantiles_of_the_ranges():
     probabilities[0, 0, [2, 3]] = 0.25, 0.75
     found = estimates(probabilities, 10.0 * np.arange(RANGES + 1)[None])
     assert found[0, 0] == pytest.approx([22, 30 + 10 / 3, 30 + 28 / 3])
+
+
+def test_an_interval_that_ends_at_a_shared_bound_still_holds_nine_tenths():
+    # Half the sweeps have exactly 1, and the others are uniform from 0 to 1; then the reverse.
+    rising = np.minimum(np.linspace(0, 2, RANGES + 1), 1)
+    found = estimates(np.full((1, 2, RANGES), 1 / RANGES), np.array([rising, 1 - rising[::-1]]))
+    np.testing.assert_allclose(found[0], [[0.2, 1, 1], [0, 0, 0.8]])

@@ -8,7 +8,8 @@ from sweepflow.frames import WINDOWS_PER_FRAME
 # Position comes first, because it alone changes when a frame is mirrored.
 ESTIMATED = ("position", "selection_coefficient", "age", "final_frequency")
 RANGES = 32
-QUANTILES = (0.05, 0.5, 0.95)
+# The chance that the truth lies outside an interval.
+_OUTSIDE = 0.1
 
 
 def parameter_ranges(
@@ -40,12 +41,21 @@ def parameter_ranges(
 
 
 def estimates(probabilities: np.ndarray, edges: np.ndarray) -> np.ndarray:
-    """(rows, parameters, QUANTILES) from probabilities (rows, parameters, RANGES)."""
+    """(rows, parameters, 3) from probabilities (rows, parameters, RANGES): low, median and high.
+
+    An interval leaves out equal tails. One that ends at a bound which many sweeps share, such as
+    the frequency 1, has no tail there, so the other is twice as large.
+    """
+    at_lowest, at_highest = (
+        np.sum(probabilities * shared, axis=2) > _OUTSIDE / 2
+        for shared in (edges[:, 1:] == edges[:, :1], edges[:, :-1] == edges[:, -1:])
+    )
+    below, above = (np.where(ends, _OUTSIDE, _OUTSIDE / 2) for ends in (at_highest, at_lowest))
     cumulative = np.cumsum(probabilities, axis=2)
     parameters = np.arange(len(edges))
     results = []
-    for quantile in QUANTILES:
-        index = np.minimum((cumulative < quantile).sum(axis=2), RANGES - 1)
+    for quantile in (below, np.full_like(below, 0.5), 1 - above):
+        index = np.minimum((cumulative < quantile[..., None]).sum(axis=2), RANGES - 1)
         reached, share = (
             np.take_along_axis(array, index[..., None], axis=2)[..., 0]
             for array in (cumulative, probabilities)
