@@ -24,6 +24,16 @@ def sweepflow(*arguments):
     main([str(argument) for argument in arguments])
 
 
+def prepare_training(folder, replicates, architecture="multiscale"):
+    """Leaves a small `scenario`, its `simulations`, their `features` and a `training` set."""
+    (folder / "scenario").write_text(SMALL_SCENARIO)
+    options = ("--replicates", replicates, "--threads", 1, "--out", folder / "simulations")
+    sweepflow("simulate", "--scenario", folder / "scenario", *options)
+    options = ("--architecture", architecture, "--out", folder / "features")
+    sweepflow("featurize", folder / "simulations", *options)
+    sweepflow("balance", folder / "features", "--out", folder / "training")
+
+
 def refusal(capsys, *arguments):
     """The one message with which a command must exit with status 2."""
     with pytest.raises(SystemExit) as stop:

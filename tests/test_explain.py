@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from populations import SMALL_SCENARIO, refusal, sweepflow
+from populations import prepare_training, refusal, sweepflow
 
 from sweepflow import api
 from sweepflow.explanation.attribution import Attribution, Panel
@@ -17,11 +17,7 @@ pytestmark = pytest.mark.xdist_group("explain")
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explain")
-    (folder / "scenario").write_text(SMALL_SCENARIO)
-    options = ("--replicates", 40, "--threads", 1, "--out", folder / "simulations")
-    sweepflow("simulate", "--scenario", folder / "scenario", *options)
-    sweepflow("featurize", folder / "simulations", "--out", folder / "features")
-    sweepflow("balance", folder / "features", "--out", folder / "training")
+    prepare_training(folder, 40)
     for name in ("multiscale", "diploshic"):
         sweepflow("train", folder / "training", "--architecture", name, "--out", folder / name)
     return folder

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from populations import SMALL_SCENARIO, refusal, sweepflow
+from populations import prepare_training, refusal, sweepflow
 
 from sweepflow import api
 from sweepflow.architectures import ARRAYS
@@ -26,13 +26,7 @@ pytestmark = pytest.mark.xdist_group("snp_networks")
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("snp_networks")
-    (folder / "scenario").write_text(SMALL_SCENARIO)
-    options = ("--replicates", 100, "--threads", 1, "--out", folder / "raw")
-    sweepflow("simulate", "--scenario", folder / "scenario", *options)
-    sweepflow(
-        "featurize", folder / "raw", "--architecture", "exchangeable", "--out", folder / "all"
-    )
-    sweepflow("balance", folder / "all", "--out", folder / "training")
+    prepare_training(folder, 100, "exchangeable")
     for name in ("bandpass", "exchangeable"):
         sweepflow("train", folder / "training", "--architecture", name, "--out", folder / name)
     return folder
@@ -199,8 +193,8 @@ def test_mistaken_choices_are_named(folder, capsys, options, message):
 
 def test_explain_writes_each_snp_and_each_individual(folder, tmp_path):
     given = ("--model", folder / "exchangeable", "--outdir", tmp_path, "--replicate", "hard_3")
-    sweepflow("explain", folder / "all", *given)
-    features, rows = api.read_features(folder / "all"), read_rows(tmp_path / "hard_3.snps.tsv")
+    sweepflow("explain", folder / "features", *given)
+    features, rows = api.read_features(folder / "features"), read_rows(tmp_path / "hard_3.snps.tsv")
     assert [int(row["start"]) for row in rows] == features.arrays["offsets"][3].tolist()
     for row in rows[:20]:
         total = sum(float(row[f"row_{number}"]) for number in range(1, 11))

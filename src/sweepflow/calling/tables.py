@@ -62,18 +62,13 @@ def sweep_classes(windows: Table, rows: np.ndarray) -> np.ndarray:
 
 
 def candidate_table(
-    scores: Features,
-    windows: Table,
-    peaks: Peaks,
-    ranking: np.ndarray,
-    p_values: np.ndarray,
-    q_values: np.ndarray,
+    scores: Features, windows: Table, peaks: Peaks, p_values: np.ndarray, q_values: np.ndarray
 ) -> Table:
-    """Best first by `ranking`: the p-values, even where they are withheld.
+    """Best first by p-value, or without any in the order of their peaks' heights.
 
-    Without any, the candidates stay in the order of their peaks' heights.
+    Where the q-values are withheld, as NaN, the p-values rank the candidates but are not shown.
     """
-    rows = peaks.rows
+    rows, withheld = peaks.rows, np.isnan(q_values)
     start, end = windows["start"][peaks.first], windows["end"][peaks.last]
     table = {
         "chrom": windows["chrom"][rows],
@@ -83,14 +78,14 @@ def candidate_table(
         "class": sweep_classes(windows, rows),
         "p_sweep": windows["p_sweep"][rows],
         "q_value": q_values,
-        "p_value": p_values,
+        "p_value": np.where(withheld, np.nan, p_values),
     } | {name: windows[name][rows] for name in ("p_hard", "p_soft", "evidence", "flag")}
     table["peak_window"] = windows["start"][rows]
     if "estimates" in scores.arrays:
         table |= _estimates(scores.take(rows), scores.origin["model"]["scenario"])
         table["peak"] = np.clip(table.pop("position"), start, end - 1)
-    order = np.lexsort([np.arange(len(rows)), np.nan_to_num(ranking)])
-    likely = np.where(np.isnan(p_values), table["p_sweep"] > 0.5, p_values <= _LISTED_P_VALUE)
+    order = np.lexsort([np.arange(len(rows)), np.nan_to_num(p_values)])
+    likely = np.where(withheld, table["p_sweep"] > 0.5, p_values <= _LISTED_P_VALUE)
     listed = likely[order] | (q_values[order] < 1) | (np.arange(len(rows)) < _LEAST_LISTED)
     return {name: column[order[listed]] for name, column in table.items()}
 

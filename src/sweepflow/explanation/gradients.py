@@ -22,21 +22,25 @@ def mirrored_scores(
     return tf.reduce_sum(both[:, : len(weights)] * weights, axis=1)
 
 
-def convolution_outputs(
-    network: keras.Model, inputs: list[np.ndarray], rows_axis: int
-) -> list[Panel]:
-    """Each convolution's filters along one frame; of an image, their mean over its rows."""
+def convolutions_of(network: keras.Model) -> keras.Model:
+    """A network with the same inputs, whose outputs are those of each convolution."""
     kinds = (keras.layers.Conv1D, keras.layers.Conv2D)
     layers = [layer for layer in network.layers if isinstance(layer, kinds)]
-    inner = keras.Model(network.inputs, [layer.output for layer in layers])
-    maps = [each.numpy()[0] for each in keras.tree.flatten(inner(inputs))]
+    return keras.Model(network.inputs, [layer.output for layer in layers])
+
+
+def filter_panels(
+    convolutions: keras.Model, inputs: list[np.ndarray], rows_axis: int
+) -> list[Panel]:
+    """Each convolution's filters along one frame; of an image, their mean over its rows."""
+    maps = [each.numpy()[0] for each in keras.tree.flatten(convolutions(inputs))]
     return [
         Panel(
-            layer.name,
+            name,
             [str(number + 1) for number in range(values.shape[-1])],
             values.mean(axis=rows_axis) if values.ndim == 3 else values,
         )
-        for layer, values in zip(layers, maps, strict=True)
+        for name, values in zip(convolutions.output_names, maps, strict=True)
     ]
 
 
@@ -52,6 +56,7 @@ class Gradients:
         median = {name: frame.filled(np.nan)[None] for name, frame in neutral.items()}
         self.baseline = self._module.network_inputs(model.weights, median)
         self._network = self._module.trained_network(model.weights, self.baseline)
+        self._convolutions = convolutions_of(self._network)
         self._names = self._module.input_names(model.weights, model.definition.names)
 
     def inputs(self, arrays: Arrays, row: int) -> list[np.ndarray]:
@@ -81,4 +86,4 @@ class Gradients:
         return Attribution(label, method, float(scores[0]), float(scores[1]), panels)
 
     def feature_maps(self, arrays: Arrays, row: int) -> list[Panel]:
-        return convolution_outputs(self._network, self.inputs(arrays, row), rows_axis=0)
+        return filter_panels(self._convolutions, self.inputs(arrays, row), rows_axis=0)

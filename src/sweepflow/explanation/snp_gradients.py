@@ -3,7 +3,12 @@
 import numpy as np
 
 from sweepflow.explanation.attribution import Attribution, Panel, SnpValues
-from sweepflow.explanation.gradients import PATH_SHARES, convolution_outputs, mirrored_scores
+from sweepflow.explanation.gradients import (
+    PATH_SHARES,
+    convolutions_of,
+    filter_panels,
+    mirrored_scores,
+)
 from sweepflow.models.backend import tf
 from sweepflow.models.classifier import architecture_module
 from sweepflow.models.model import Model
@@ -23,6 +28,7 @@ class SnpGradients:
     def __init__(self, model: Model) -> None:
         self._model, self._module = model, architecture_module(model.architecture)
         self.network: SnpNetwork = self._module.trained_network(model.weights)
+        self._convolutions = convolutions_of(self.network.body)
 
     def _scores(self, found: tf.Tensor, coverage: np.ndarray, label: str) -> tf.Tensor:
         inputs = [found, tf.constant(np.tile(coverage, (len(found), 1)))]
@@ -77,4 +83,4 @@ class SnpGradients:
         found, names = self.network.levels(arrays, [row]), self._module.filter_names
         panels = [Panel("first layer", names(self._model.weights), found[0].mean(axis=1))]
         inputs = [found, arrays["coverage"][[row]]]
-        return panels + convolution_outputs(self.network.body, inputs, rows_axis=1)
+        return panels + filter_panels(self._convolutions, inputs, rows_axis=1)

@@ -76,6 +76,4 @@ def trained_network(weights: network.Arrays, inputs: list[np.ndarray]) -> keras.
 
 def predict(weights: network.Arrays, arrays: network.Arrays) -> dict[str, np.ndarray]:
     inputs = network_inputs(weights, arrays)
-    model = trained_network(weights, inputs)
-    plain, mirrored = (network.outputs(model, [each]) for each in (inputs[0], inputs[0][:, ::-1]))
-    return {"logits": (plain + mirrored) / 2}
+    return {"logits": network.both_ways(trained_network(weights, inputs), inputs).mean(axis=0)}

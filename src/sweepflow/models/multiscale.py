@@ -135,14 +135,11 @@ def trained_network(weights: network.Arrays, inputs: list[np.ndarray]) -> keras.
 def predict(weights: network.Arrays, arrays: network.Arrays) -> dict[str, np.ndarray]:
     """The mean of the answers for each frame and for its mirror image."""
     inputs = network_inputs(weights, arrays)
-    model = trained_network(weights, inputs)
-    plain = network.outputs(model, inputs)
-    mirrored = network.outputs(model, [array[:, ::-1] for array in inputs])
-    classes = len(CLASSES)
-    results = {"logits": (plain[:, :classes] + mirrored[:, :classes]) / 2}
+    found = network.both_ways(trained_network(weights, inputs), inputs)
+    logits, heads = np.split(found, [len(CLASSES)], axis=2)
+    results = {"logits": logits.mean(axis=0)}
     if len(weights["edges"]):
-        heads = np.stack([plain[:, classes:], mirrored[:, classes:]])
-        heads = heads.reshape(2, len(plain), -1, RANGES)
+        heads = heads.reshape(*heads.shape[:2], -1, RANGES)
         heads[1, :, 0] = heads[1, :, 0, ::-1]
         results["range_logits"] = heads.mean(axis=0)
     return results

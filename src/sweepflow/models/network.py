@@ -50,15 +50,19 @@ def load_weights(network: keras.Layer, weights: Arrays) -> None:
         weight.assign(weights[f"layers/{weight.path}"])
 
 
-def outputs(network: keras.Model, inputs: Sequence[np.ndarray]) -> np.ndarray:
-    """The network's output for each row, which does not depend on the other rows.
+def both_ways(network: keras.Model, inputs: Sequence[np.ndarray]) -> np.ndarray:
+    """(2, rows, outputs): for each frame as it is, and for its mirror image.
 
-    The last batch is padded, because the order of sums may follow the size of a batch.
+    The last batch is padded, because the order of sums may follow the size of a batch, and a row's
+    answer must not depend on the other rows.
     """
     count, size = len(inputs[0]), _ROWS_PER_PREDICTION
     batches = [np.arange(first, first + size) % count for first in range(0, count, size)]
-    results = [network([array[rows] for array in inputs]).numpy() for rows in batches]
-    return np.concatenate(results)[:count]
+    results = [
+        [network([array[rows, ::direction] for array in inputs]).numpy() for direction in (1, -1)]
+        for rows in batches
+    ]
+    return np.concatenate(results, axis=1)[:, :count]
 
 
 @dataclass(frozen=True)

@@ -98,8 +98,7 @@ class SnpNetwork:
         for first in frames[::_FRAMES_AT_ONCE]:
             rows = frames[first : first + _FRAMES_AT_ONCE]
             inputs = [self.levels(arrays, rows), arrays["coverage"][rows]]
-            mirrored = [array[:, ::-1] for array in inputs]
-            results.append(sum(network.outputs(self.body, each) for each in (inputs, mirrored)) / 2)
+            results.append(network.both_ways(self.body, inputs).mean(axis=0))
         return np.concatenate(results)
 
     def _batch(self, arrays: Arrays, rows: np.ndarray) -> tuple[np.ndarray, ...]:

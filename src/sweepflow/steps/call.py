@@ -123,7 +123,7 @@ def _write_scan(
     scores: Features, simulated: Features | None, outdir: Path, fdr: float, prevalence: float
 ) -> Scan:
     peaks = find_peaks(scores)
-    ranking = p_values = q_values = np.full(len(peaks.rows), np.nan)
+    p_values = q_values = np.full(len(peaks.rows), np.nan)
     inverted = np.zeros(len(scores), dtype=bool)
     null = None
     if simulated is not None:
@@ -138,16 +138,16 @@ def _write_scan(
         check = unchecked(scores, "the null has too few simulations; raise --replicates")
     else:
         check, inverted = check_model(scores, peaks, null), inversion_like(scores, null)
-        ranking, adjusted = significance(scores, peaks, check.evidence, null)
+        p_values, adjusted = significance(scores, peaks, check.evidence, null)
         if not check.withheld:
-            p_values, q_values = ranking, adjusted
+            q_values = adjusted
 
     windows = window_table(scores, check.evidence, prevalence, inverted)
     if not check.withheld:
         windows["q_value"][scores.usable] = 1
         for first, last, q_value in zip(peaks.first, peaks.last, q_values, strict=True):
             windows["q_value"][first : last + 1] = q_value
-    candidates = candidate_table(scores, windows, peaks, ranking, p_values, q_values)
+    candidates = candidate_table(scores, windows, peaks, p_values, q_values)
     # A sweep may be likelier in one of several neighbours than in the peak's window itself, but a
     # region has to be somewhere.
     called = peaks.rows[q_values <= fdr]
