@@ -36,6 +36,12 @@ def test_a_stretch_with_few_or_no_records_is_a_gap(unmasked, keep_every):
     assert found == {10: "possible_gap", 11: "possible_gap"}
 
 
+def test_records_that_thin_out_around_a_void_are_a_gap_too(unmasked):
+    tapered = thinned(thinned(unmasked, 700_000, 1_700_000, 2), 1_000_000, 1_400_000, 4)
+    found = reasons(thinned(tapered, 1_100_000, 1_300_000))
+    assert found == dict.fromkeys(range(10, 14), "possible_gap")
+
+
 def test_invariant_records_or_a_mask_make_a_window_without_snps_data(unmasked):
     emptied = thinned(unmasked, 1_000_000, 1_100_000)
     assert reasons(replace(emptied, other_positions=np.arange(0, 3_000_000, 50))) == {}

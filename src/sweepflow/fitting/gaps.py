@@ -39,20 +39,18 @@ def find_gaps(genotypes: Genotypes) -> np.ndarray:
     spacing = max(np.median(np.diff(places[1:-1:_RECORDS_PER_BLOCK])) / _RECORDS_PER_BLOCK, 1)
     lengths = np.diff(places) / spacing
 
-    if known:
-        found = _voids(lengths > _OMITTED_SPACINGS)
-    else:
+    lost = lengths > _OMITTED_SPACINGS
+    # Without rare alleles, a sweep too leaves a void with abrupt ends.
+    if not known and np.mean(genotypes.minor_counts() == 1) > 0.05:
+        lost |= _abrupt(lengths)
+    voids = np.flatnonzero(lost)
+    found = voids[:, None] + np.arange(2)
+    if not known:
         sparse = _sparse_runs(lengths)
-        found = sparse[~_look_swept(genotypes, places[sparse], spacing)]
-        found = np.concatenate([found, _voids(lengths > _OMITTED_SPACINGS)])
-        # Without rare alleles, a sweep too leaves a void with abrupt ends.
-        if np.mean(genotypes.minor_counts() == 1) > 0.05:
-            found = np.concatenate([found, _voids(_abrupt(lengths))])
+        broken = np.diff(np.searchsorted(voids, sparse))[:, 0] > 0
+        swept = _look_swept(genotypes, places[sparse], spacing, broken)
+        found = np.concatenate([found, sparse[~swept]])
     return intervals.merge(marks[found] + [1, 0])
-
-
-def _voids(chosen: np.ndarray) -> np.ndarray:
-    return np.flatnonzero(chosen)[:, None] + np.arange(2)
 
 
 def _sparse_runs(lengths: np.ndarray) -> np.ndarray:
@@ -70,8 +68,14 @@ def _sparse_runs(lengths: np.ndarray) -> np.ndarray:
     return np.array(runs, dtype=np.int64).reshape(-1, 2)
 
 
-def _look_swept(genotypes: Genotypes, runs: np.ndarray, spacing: float) -> np.ndarray:
-    """Whether each sparse run, given in accessible bases, is better explained by a sweep."""
+def _look_swept(
+    genotypes: Genotypes, runs: np.ndarray, spacing: float, broken: np.ndarray
+) -> np.ndarray:
+    """Whether each sparse run, given in accessible bases, is better explained by a sweep.
+
+    broken: whether it holds a void that is a gap. Records thin out around such a void, as repeats
+    do around an assembly gap, so low flanks say nothing there.
+    """
     snps = intervals.bases_before(genotypes.accessible, genotypes.positions)
     others = intervals.bases_before(genotypes.accessible, genotypes.other_positions)
     end = int(intervals.bases_before(genotypes.accessible, np.array(genotypes.end)))
@@ -97,7 +101,7 @@ def _look_swept(genotypes: Genotypes, runs: np.ndarray, spacing: float) -> np.nd
     young = (last - first >= _LEAST_INSIDE) & (
         per_snp < _SWEPT_SHARE * summed[-1] / max(len(snps), 1)
     )
-    swept = young | (np.sqrt(left * right) < _SWEPT_SHARE)
+    swept = young | ((np.sqrt(left * right) < _SWEPT_SHARE) & ~broken)
     return swept & (others_kept | (expected_others < 20))
 
 
