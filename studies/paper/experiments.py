@@ -23,7 +23,8 @@ from sweepflow.scenario.model import Scenario
 from sweepflow.statistics.frame_features import replicate_features
 from sweepflow.steps.train import train_and_test
 
-SAMPLES = (20, 60)
+SAMPLES = (20, 40, 60, 80, 100)
+HISTORIES = ("fixed", "constant", "mosquito")
 SWITCH_RATES = (0.001, 0.01, 0.1)
 PHASED_ELEVEN = (
     *("pi", "thetaW", "tajD", "thetaH", "fayWuH"),
@@ -158,8 +159,7 @@ def _designs(sizes: Sizes) -> dict[str, Any]:
 
 
 _SETTINGS = [
-    *((history, "moderate", size) for history in ("fixed", "constant") for size in SAMPLES),
-    ("mosquito", "moderate", 60),
+    *((history, "moderate", size) for history in HISTORIES for size in SAMPLES),
     *((history, each, 60) for history in ("constant", "mosquito") for each in ("weak", "strong")),
 ]
 EXPERIMENTS: dict[str, Callable[[Sizes], dict[str, Any]]] = {

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from studies.pages import panels
-from studies.paper.experiments import CLASSIFIERS, SAMPLES, experiment_name
+from studies.paper.experiments import CLASSIFIERS, HISTORIES, SAMPLES, experiment_name
 from sweepflow.frames import CENTRAL_WINDOW, CLASSES, SWEEP_CLASSES
 from sweepflow.report import style
 from sweepflow.report.charts import category, colours, quantity
@@ -55,10 +55,10 @@ def _images(results: Results) -> Specification:
 
 
 def _accuracies(results: Results) -> Specification:
-    titles = {"fixed": "just fixed", "constant": "fixed up to 0.025 × 4N generations ago"}
+    titles = ("just fixed", "fixed up to 0.025 × 4N generations ago", "the mosquito history")
     rows = [
         {"panel": title, "sample": sample, "classifier": name, "accuracy": metrics["accuracy"]}
-        for history, title in titles.items()
+        for history, title in zip(HISTORIES, titles, strict=True)
         for sample in SAMPLES
         for name, metrics in results[experiment_name(history, chromosomes=sample)][
             "metrics"
