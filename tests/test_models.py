@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from populations import SMALL_SCENARIO, refusal, sweepflow
+from populations import prepare_training, refusal, sweepflow
 from sklearn.ensemble import ExtraTreesClassifier
 
 from sweepflow.features import concatenate
@@ -25,12 +25,10 @@ pytestmark = pytest.mark.xdist_group("models")
 def folder(tmp_path_factory):
     """Holds a scenario, features of 300 replicates a class, a training set and fresh features."""
     folder = tmp_path_factory.mktemp("models")
-    (folder / "scenario").write_text(SMALL_SCENARIO)
-    for name, replicates, seed in (("features", 300, 1), ("fresh", 40, 2)):
-        options = ["--replicates", replicates, "--seed", seed, "--threads", 1]
-        sweepflow("simulate", "--scenario", folder / "scenario", "--out", folder / "raw", *options)
-        sweepflow("featurize", folder / "raw", "--out", folder / name)
-    sweepflow("balance", folder / "features", "--out", folder / "training")
+    prepare_training(folder, 300)
+    options = ("--replicates", 40, "--seed", 2, "--threads", 1, "--out", folder / "raw")
+    sweepflow("simulate", "--scenario", folder / "scenario", *options)
+    sweepflow("featurize", folder / "raw", "--out", folder / "fresh")
     return folder
 
 
