@@ -25,7 +25,7 @@ REPLICATE = "//\nsegsites: 3\npositions: 0.0000 0.5 1.000000 \n101\n011\n000\n"
         f"discoal 3 1 100 -t 5\n7 8\n\n{REPLICATE}".replace("\n", "\r\n"),
         REPLICATE.replace("//\n", "//\t0.3\n[4](1:0.5,2:0.5);\ntime:\t1.0\t2.0\nprob: 0.1\n"),
         REPLICATE[:-1],
-        gzip.compress(REPLICATE.encode()),
+        gzip.compress(REPLICATE.encode(), mtime=0),
     ],
 )
 def test_ms_dialects(tmp_path, content):

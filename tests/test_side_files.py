@@ -146,7 +146,7 @@ def test_a_fasta_mask_passes_bases_and_p(sequence):
         "chr1\t0\t4\nchr1\t7\t14\nchr9\t0\t5\n",
         ">1 description\nACGTNNN\nacgtacg\n>9\nAC\n",
         "\ufeff>chr1\r\nPPPPLHZ\r\nPPPPPPP\r\n",
-        gzip.compress(b">1\nPPPPQ0NPPPPPPP\n"),
+        gzip.compress(b">1\nPPPPQ0NPPPPPPP\n", mtime=0),
     ],
 )
 def test_masks_in_each_form(tmp_path, content):
@@ -191,7 +191,7 @@ def test_an_ancestral_fasta_replaces_info_aa(tmp_path):
         ("genetic_map", "7 a 0 1\n7 b 0.1 900\n", "shares no contig"),
         ("mask", ">1\nACGT\n", "has 4 bases, but the VCF has a record at 12"),
         ("mask", ">1\n" + "0123" * 5, "neither bases nor"),
-        ("mask", gzip.compress(b">1\n" + bytes(range(65, 91)) * 9999)[:-99], "cut short"),
+        ("mask", gzip.compress(b">1\n" + bytes(range(65, 91)) * 9999, mtime=0)[:-99], "cut short"),
         ("mask", "", "no intervals"),
         ("ancestral", "1\t0\t9\n", "not FASTA"),
         ("genetic_map", "1 a 0 1\n1 b 0 900\n", "do not increase"),
