@@ -8,7 +8,7 @@ from populations import extracted, neutral_contig, refusal, sweepflow, with_miss
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.fitting.size_history import branch_length_weights
 from sweepflow.formats.feature_file import read_features
-from sweepflow.scenario.files import load_scenario, load_templates
+from sweepflow.scenario.files import load_scenario, load_templates, save_scenario
 
 
 def fitted(genotypes, *options):
@@ -38,6 +38,8 @@ def test_theta_rho_and_a_constant_size_are_recovered_despite_missing_calls(tmp_p
     assert history.effective_size() == pytest.approx(10_000, rel=0.07)
     assert scenario.recombination_rate.quantile(0.5) == pytest.approx(1e-8, rel=0.4)
     assert scenario.window_size == 70_000
+    seen = scenario.observation
+    assert min(seen.thinned_fraction, seen.thinned_edge_fraction, seen.added_gap_fraction) > 0
     templates = load_templates(scenario, tmp_path / "scenario.yaml")
     assert np.mean(templates[0].haplotypes() == -1) == pytest.approx(0.25, abs=0.03)
     assert not any(template.alleles.any() for template in templates)
@@ -57,6 +59,14 @@ def test_growth_is_recovered_on_the_scale_of_a_known_recombination_rate(tmp_path
     assert 5 < recent / ancient < 20
     assert scenario.mutation_rate.quantile(0.5) == pytest.approx(2.5e-8, rel=0.4)
     assert scenario.rates_known
+
+
+def test_a_given_scenario_keeps_its_own_losses_of_snps(tmp_path, contigs):
+    losses = {"thinned_fraction": 0, "thinned_edge_fraction": 0.2, "added_gap_fraction": 0.4}
+    given = load_scenario("paper-constant").changed(observation=losses)
+    save_scenario(tmp_path / "given.yaml", given, [])
+    scenario = fitted(extracted(tmp_path, contigs[:1]), "--scenario", tmp_path / "given.yaml")
+    assert scenario.observation.model_dump(include=set(losses)) == losses
 
 
 @pytest.mark.parametrize("least", [1, 2, 4])

@@ -91,6 +91,43 @@ def test_a_template_gives_its_mask_and_its_missing_calls():
     assert observed.minor_counts().min() == 3
 
 
+def test_snps_thin_out_towards_a_long_gap_and_nowhere_else():
+    real = Simulator.of(SCENARIO).replicate("neutral", 0, 9).genotypes
+    template = real.without(np.array([[40_000, 50_000], [95_000, 95_500]]))
+
+    def snps(share):
+        simulator = Simulator.of(
+            SCENARIO.changed(observation={"thinned_edge_fraction": share}), [template]
+        )
+        made = simulator.replicates("neutral", range(200), 1)
+        positions = np.concatenate([each.genotypes.positions for each in made])
+        return np.histogram(positions, np.arange(0, 110_001, 1000))[0]
+
+    whole = np.maximum(snps(0), 1)
+    always, half = snps(1) / whole, snps(0.5) / whole
+    # An edge keeps 3% to 70% of its SNPs, and the kilobase beside it has begun to recover.
+    assert always[[39, 50]] == pytest.approx(0.39, abs=0.06)
+    assert half[[39, 50]] == pytest.approx(0.7, abs=0.07)
+    assert always[50] < always[55] < always[65] < 1
+    assert always[39] < always[34] < always[24] < 1
+    assert set(always[:12]) == set(always[78:]) == {1}
+
+
+def test_gaps_are_added_by_the_central_window_of_training_frames_only():
+    simulator = Simulator.of(SCENARIO.changed(observation={"added_gap_fraction": 0.5}))
+
+    def gaps(purpose):
+        made = simulator.replicates("neutral", range(200), 1, purpose)
+        return np.vstack([intervals.complement(r.genotypes.accessible, 0, 110_000) for r in made])
+
+    offsets = gaps("training") - 55_000
+    assert len(offsets) == pytest.approx(100, abs=20)
+    assert (offsets[:, 0] * offsets[:, 1] >= 0).all()
+    assert abs(offsets).min(axis=1).max() <= 10_000
+    assert np.mean(offsets > 0) == pytest.approx(0.5, abs=0.15)
+    assert len(gaps("null")) == 0
+
+
 def test_a_templates_map_sets_where_crossovers_fall():
     real = Simulator.of(SCENARIO).replicate("neutral", 0, 9).genotypes
     template = replace(real, genetic_map=np.array([[0, 0], [55_000, 0], [110_000, 0.011]]))

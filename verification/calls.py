@@ -51,6 +51,14 @@ def check_neutral(options: argparse.Namespace) -> Iterator[Finding]:
     yield Finding(max(errors) <= 0.03, f"expected calibration errors: {np.round(errors, 3)}")
 
 
+def check_ragged_gaps(options: argparse.Namespace) -> Iterator[Finding]:
+    name = f"ragged-gaps-{options.seed}"
+    vcf = _vcf(name, lambda: genomes.ragged_genome(options.seed))
+    result = default_run(name, vcf, options.threads)
+    passed = result.called and not result.regions and result.neutral_share >= 0.9
+    yield Finding(passed, f"{name}: {result}")
+
+
 def _planted_vcf(name: str, history: str, seed: int) -> tuple[Path, list[genomes.Planted]]:
     truth = CACHE / f"{name}.json"
 
@@ -110,6 +118,7 @@ def check_background_selection(options: argparse.Namespace) -> Iterator[Finding]
 
 PARTS = {
     "neutral": check_neutral,
+    "ragged-gaps": check_ragged_gaps,
     "diploshic": peer_calls.check_diploshic,
     "planted": check_planted,
     "background-selection": check_background_selection,

@@ -123,6 +123,25 @@ def neutral_genome(name: str, hapmap: Path | None, seed: int) -> Iterator[Genoty
         yield replace(whole.without(gaps), contig=str(index + 1), phased=False)
 
 
+def ragged_genome(seed: int) -> Iterator[Genotypes]:
+    """The neutral genome of constant size, with an unmarked gap in every 1.25 Mb besides.
+
+    Beside each, whole kilobases are lost with a chance that decays from 0.8 over 30 to 150 kb,
+    which is not the form that is simulated for training.
+    """
+    generator = np.random.default_rng([seed, 300])
+    kilobases = np.arange(0, NEUTRAL_LENGTH, 1000)
+    for whole in neutral_genome("constant", None, seed):
+        lost = np.zeros(len(kilobases), dtype=bool)
+        for middle in range(625_000, NEUTRAL_LENGTH, 1_250_000):
+            start = middle - generator.uniform(20_000, 200_000)
+            end = middle + generator.uniform(20_000, 200_000)
+            distances = np.maximum(start - kilobases, kilobases - end)
+            chances = 0.8 * np.exp(-abs(distances) / generator.uniform(30_000, 150_000))
+            lost |= (distances < 0) | (generator.random(len(kilobases)) < chances)
+        yield whole.without(intervals.merge(kilobases[lost, None] + np.array([0, 1000])))
+
+
 def _draw_sweep(kind: str, generator: np.random.Generator) -> Sweep:
     return Sweep(
         position=_PLANTED_LENGTH / 2 + generator.uniform(-100_000, 100_000),

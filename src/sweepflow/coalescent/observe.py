@@ -9,11 +9,17 @@ from dataclasses import replace
 import numpy as np
 
 from sweepflow import intervals
+from sweepflow.frames import WINDOWS_PER_FRAME
 from sweepflow.genotypes import Genotypes, pack_bits
 
 # An unrecognised loss of records: its length in frames, and the share of SNPs that it keeps.
 _THINNED_LENGTH = (0.02, 0.3)
 _THINNED_RETENTION = (0.03, 0.7)
+# In frames: the shortest gap beside which records may thin out, and how far they take to recover.
+_SHORTEST_GAP = 0.01
+_RECOVERY_LENGTH = (0.02, 0.25)
+# In windows: how far from the frame's middle an added gap begins, and its length.
+_ADDED_GAP_DISTANCE, _ADDED_GAP_LENGTH = (0, 1), (0.2, 4)
 
 
 def lay_template(
@@ -46,3 +52,33 @@ def thin_a_stretch(genotypes: Genotypes, generator: np.random.Generator) -> Geno
     outside = abs(genotypes.positions - generator.uniform(0, genotypes.end)) > reach
     retained = generator.random(len(outside)) < generator.uniform(*_THINNED_RETENTION)
     return genotypes.select(outside | retained)
+
+
+def add_a_gap(genotypes: Genotypes, generator: np.random.Generator) -> Genotypes:
+    """Mask a stretch that begins in or beside the central window and spares its other half."""
+    nearer = generator.uniform(*_ADDED_GAP_DISTANCE)
+    farther = nearer + generator.uniform(*_ADDED_GAP_LENGTH)
+    offsets = generator.choice([-1, 1]) * np.array([nearer, farther])
+    gap = np.sort(genotypes.end * (0.5 + offsets / WINDOWS_PER_FRAME))
+    return genotypes.without(intervals.span(*gap))
+
+
+def thin_beside_gaps(
+    genotypes: Genotypes, share: float, generator: np.random.Generator
+) -> Genotypes:
+    """Lose ever more SNPs towards a share of the edges of gaps, as in the repeats that flank one.
+
+    A gap is any long inaccessible stretch, so the end of a contig has such an edge too.
+    """
+    gaps = intervals.complement(genotypes.accessible, 0, genotypes.end)
+    gaps = gaps[np.diff(gaps)[:, 0] >= _SHORTEST_GAP * genotypes.end]
+    retention = np.ones(len(genotypes.positions))
+    for side, outward in enumerate((-1, 1)):
+        for edge in gaps[:, side]:
+            if generator.random() < share:
+                reach = genotypes.end * generator.uniform(*_RECOVERY_LENGTH)
+                lowest = generator.uniform(*_THINNED_RETENTION)
+                distances = outward * (genotypes.positions - edge)
+                rising = np.interp(distances, [0, reach], [lowest, 1], left=1)
+                retention = np.minimum(retention, rising)
+    return genotypes.select(generator.random(len(retention)) < retention)

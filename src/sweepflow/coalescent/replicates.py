@@ -7,7 +7,13 @@ import numpy as np
 
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.coalescent.locus import simulate_locus
-from sweepflow.coalescent.observe import lay_template, mispolarise, thin_a_stretch
+from sweepflow.coalescent.observe import (
+    add_a_gap,
+    lay_template,
+    mispolarise,
+    thin_a_stretch,
+    thin_beside_gaps,
+)
 from sweepflow.coalescent.rates import RateMap
 from sweepflow.coalescent.trajectory import Sweep
 from sweepflow.errors import InputError
@@ -113,16 +119,33 @@ class Simulator:
             sweep=sweep,
             seed=generator,
         )
-        if generator.random() < scenario.observation.thinned_fraction:
+        parameters |= {name: getattr(sweep, name, np.nan) for name in SWEEP_PARAMETERS}
+        observed = self._observe(genotypes, template, purpose, generator)
+        return Replicate(observed, label, index, parameters)
+
+    def _observe(
+        self,
+        genotypes: Genotypes,
+        template: Genotypes | None,
+        purpose: str,
+        generator: np.random.Generator,
+    ) -> Genotypes:
+        seen = self.scenario.observation
+        if generator.random() < seen.thinned_fraction:
             genotypes = thin_a_stretch(genotypes, generator)
         if template is not None:
             genotypes = lay_template(genotypes, template, generator)
-        genotypes = genotypes.common(scenario.observation.minimum_minor_count)
-        if polarised := scenario.observation.polarised_fraction:
-            mistaken = scenario.observation.mispolarised_fraction
-            genotypes = mispolarise(genotypes, polarised, mistaken, generator)
-        parameters |= {name: getattr(sweep, name, np.nan) for name in SWEEP_PARAMETERS}
-        return Replicate(genotypes, label, index, parameters)
+        # Too few real frames have a gap by their centre to learn from. The null has only real ones.
+        added = seen.added_gap_fraction if purpose == "training" else 0
+        if added and generator.random() < added:
+            genotypes = add_a_gap(genotypes, generator)
+        if seen.thinned_edge_fraction:
+            genotypes = thin_beside_gaps(genotypes, seen.thinned_edge_fraction, generator)
+        genotypes = genotypes.common(seen.minimum_minor_count)
+        if seen.polarised_fraction:
+            shares = (seen.polarised_fraction, seen.mispolarised_fraction)
+            genotypes = mispolarise(genotypes, *shares, generator)
+        return genotypes
 
     def _draw_sweep(
         self, label: str, index: int, purpose: str, generator: np.random.Generator

@@ -25,8 +25,11 @@ from sweepflow.scenario.priors import Prior
 # Only products of rates and sizes shape genotypes. With no rate known, the mutation rate is set to
 # this, or lower where it would make the population too small for the diffusion to hold.
 _ASSUMED_MUTATION_RATE, _LEAST_ASSUMED_SIZE = 1.25e-8, 10_000
-# The share of simulated frames with an unrecognised loss of SNPs, without a mask and with one.
-_THINNED_FRACTION = {False: 0.3, True: 0.15}
+# How often simulations lose SNPs in ways that the data do not show, without a mask and with one.
+_LOSSES = {
+    False: {"thinned_fraction": 0.3, "thinned_edge_fraction": 0.7, "added_gap_fraction": 0.1},
+    True: {"thinned_fraction": 0.15, "thinned_edge_fraction": 0.35, "added_gap_fraction": 0.1},
+}
 # Data are a chip's or RAD's if SNPs are this far apart, and ρ is this many times π.
 _SPARSE_SPACING, _SPARSE_RATIO = 1000, 4
 _WIDEST_DEPARTURE = 1.5
@@ -66,7 +69,6 @@ class Data:
     def observation(self) -> Observation:
         return Observation(
             minimum_minor_count=self.minimum_minor_count,
-            thinned_fraction=_THINNED_FRACTION[self.survey.masked],
             mean_map_rate=self.mean_map_rate and significant(self.mean_map_rate),
             skipped_contigs=self.survey.skipped,
             **asdict(self.phase),
@@ -94,12 +96,11 @@ def adapt_scenario(
     """A given scenario, with the data's sample and observed as the data were."""
     window_size = window_size or scenario.window_size
     templates = choose_templates(data.layouts(window_size, 1), np.random.default_rng(data.seed))
+    losses = scenario.observation.model_dump(include=set(_LOSSES[data.survey.masked]))
     adapted = scenario.changed(
         sample_size=templates[0].chromosomes,
         window_size=window_size,
-        observation=data.observation().changed(
-            thinned_fraction=scenario.observation.thinned_fraction
-        ),
+        observation=data.observation().changed(**losses),
         notes=list(dict.fromkeys(scenario.notes + knowledge.notes() + data.notes())),
         **knowledge.fields(),
     )
@@ -182,7 +183,7 @@ def _draft(data: Data, window_size: int, knowledge: Knowledge) -> Matcher:
         mutation_rate=Prior(fixed=mutation_rate),
         recombination_rate=Prior(fixed=0),
         sweeps=scales.default_sweeps(window_size, 0, best.effective_size()),
-        observation=data.observation().changed(thinned_fraction=0),
+        observation=data.observation(),
     )
     return Matcher(windows, draft, templates, best.effective_size(), data.seed)
 
@@ -242,5 +243,5 @@ def _widen(
         mutation_variation=mutation_variation,
         recombination_variation=recombination_variation,
         sweeps=scales.default_sweeps(size, rate, matcher.effective_size * factor),
-        observation=data.observation(),
+        observation=data.observation().changed(**_LOSSES[data.survey.masked]),
     )

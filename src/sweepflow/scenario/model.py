@@ -96,6 +96,8 @@ class Observation(Record):
 
     minimum_minor_count: int = Field(default=1, ge=1)
     thinned_fraction: Share = 0
+    thinned_edge_fraction: Share = 0
+    added_gap_fraction: Share = 0
     phased: bool = False
     polarised_fraction: Share = 0
     mispolarised_fraction: float = Field(default=0, ge=0, le=0.5)
