@@ -4,9 +4,10 @@
 include { VERSIONS } from './modules/versions/main'
 include { SCAN ; TRAINING } from './workflows/analysis'
 include { dataSets } from './workflows/data_sets'
+include { checkVersionsFile ; claim ; folderRefusal ; plannedNames ; release } from './workflows/folders'
 include { checkedParameters ; helpText ; typed } from './workflows/parameters'
 include { PREPARATION } from './workflows/preparation'
-include { RESULTS ; refuseToOverwrite } from './workflows/results'
+include { RESULTS } from './workflows/results'
 
 // Nextflow resumes a task whose inputs are unchanged, and cannot see the library that it imports.
 def libraryDigest(installation) {
@@ -24,7 +25,16 @@ workflow {
     else {
         def parameters = checkedParameters(params, args)
         def sets = dataSets(parameters)
-        sets.each { settings -> refuseToOverwrite(settings) }
+        def claims = []
+        workflow.onComplete = { release(claims) }
+        sets.each { settings ->
+            claims << claim(settings.outdir)
+            def refusal = folderRefusal(settings, plannedNames(settings, []))
+            if (refusal) {
+                error(refusal)
+            }
+        }
+        checkVersionsFile(file(parameters.outdir))
 
         VERSIONS()
         def library = VERSIONS.out.installation.map { installation -> libraryDigest(installation) }

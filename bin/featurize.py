@@ -45,7 +45,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="I",
         help="the window, 0 to 10, that holds the sweep in ms files of a linked class",
     )
-    options.add_shards(parser, "contigs")
+    options.add_shards(parser, "contigs or replicates")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "genotypes", type=Path, nargs="+", metavar="GENOTYPES", help="files from extract"
     )
     options.add_out(parser, "the scenario, as YAML")
-    options.add_observation(parser)
+    options.add_observation(parser, written=True)
     options.add_window_size(parser)
     options.add_scenario(parser, "adapt it to the data instead of fitting")
     options.add_model(parser, "check that it suits the data, and keep its window size")

@@ -6,16 +6,22 @@ from pathlib import Path
 
 from sweepflow import options
 from sweepflow.command import run_script
+from sweepflow.input_options import add_contig_aliases
 
 FUNCTION = "sweepflow.steps.plot:plot"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "results", type=Path, nargs="+", metavar="RESULTS", help="folders from call"
+        "results",
+        type=Path,
+        nargs="+",
+        metavar="RESULTS",
+        help="folders from call, and any failures.json of their run",
     )
     options.add_out(parser, "the report, as one HTML file")
     options.add_genes(parser)
+    add_contig_aliases(parser)
     parser.add_argument(
         "--figures",
         type=Path,

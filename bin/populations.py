@@ -2,20 +2,17 @@
 """List the populations that `run` would analyse, as JSON."""
 
 import argparse
-from pathlib import Path
 
 from sweepflow import options
 from sweepflow.command import run_script
-from sweepflow.input_options import add_vcf
+from sweepflow.input_options import add_samples, add_vcf
 
 FUNCTION = "sweepflow.steps.populations:populations"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_vcf(parser, "VCF or BCF files, of which only the headers are read")
-    parser.add_argument(
-        "--samples", type=Path, metavar="FILE", help="a table of samples and their populations"
-    )
+    add_samples(parser)
     parser.add_argument(
         "--population", nargs="+", action="extend", metavar="NAME", help="check and list only these"
     )

@@ -30,19 +30,28 @@
 #end def
     ]]></token>
 
+    <xml name="contig_aliases">
+        <param argument="--contig-aliases" type="data" format="tabular,csv,txt" optional="true" label="Other names of the contigs"
+               help="A table with all the names of one contig in a row. Needed only if the files name them differently."/>
+    </xml>
     <xml name="data_inputs">
         <param argument="--vcf" type="data" format="vcf,vcf_bgzip,bcf" multiple="true" label="Genotypes"
                help="One or more files of the same individuals, such as one per chromosome. They need not be phased."/>
         <param argument="--samples" type="data" format="tabular,csv,tsv,txt" optional="true" label="Samples and their populations"
-               help="Two columns. Without it, all samples are one population."/>
+               help="A table with a row for each sample. Without it, all samples are one population."/>
+        <expand macro="text" argument="--population-column" label="Its column of populations" help="A heading or a number. Needed only if the table does not say."/>
         <yield/>
         <section name="filters" title="Regions, masks and filters">
             <expand macro="text" argument="--region" label="Regions" help="Such as 2:134000001-140000000, or just a chromosome. Separate several with spaces."/>
-            <param argument="--mask" type="data" format="bed,fasta,fasta.gz" optional="true" label="Accessible bases"
+            <param argument="--mask" type="data" format="bed,bedgraph,fasta,fasta.gz" multiple="true" optional="true" label="Accessible bases"
                    help="Where genotypes could be called. Without it, a stretch that was not sequenced can look like a sweep."/>
-            <param argument="--exclude" type="data" format="bed" optional="true" label="Stretches to leave out"/>
-            <param argument="--ancestral" type="data" format="fasta,fasta.gz" optional="true" label="Ancestral bases"/>
-            <param argument="--genetic-map" type="data" format="tabular,txt" optional="true" label="Genetic map, in cM"/>
+            <param argument="--exclude" type="data" format="bed" multiple="true" optional="true" label="Stretches to leave out"/>
+            <param argument="--ancestral" type="data" format="fasta,fasta.gz" multiple="true" optional="true" label="Ancestral bases"/>
+            <param argument="--genetic-map" type="data" format="tabular,csv,bedgraph,txt" multiple="true" optional="true" label="Genetic maps" help="Of cumulative cM, or of rates."/>
+            <expand macro="text" argument="--mask-keep" label="Values of the mask's accessible rows" help="Such as good, or a range such as 10:100. Needed only if the mask does not say."/>
+            <expand macro="text" argument="--map-columns" label="Headings for the maps' columns" help="Such as contig,start,end,cM/Mb. Needed only if the maps do not say."/>
+            <expand macro="text" argument="--map-contigs" label="The contig of each map" help="In their order, with commas between. Needed only if they have no column of contigs."/>
+            <expand macro="contig_aliases"/>
             <param argument="--min-depth" type="integer" value="0" min="0" label="Least depth of a call" help="Others count as missing."/>
             <param argument="--min-gq" type="integer" value="0" min="0" label="Least genotype quality" help="Others count as missing."/>
         </section>
@@ -52,13 +61,26 @@
     --vcf '$file'
 #end for
 $flag('samples', $samples)
+$flag('population-column', $population_column)
 #for $stretch in str($filters.region or '').split()
     $flag('region', $stretch)
 #end for
-$flag('mask', $filters.mask)
-$flag('exclude', $filters.exclude)
-$flag('ancestral', $filters.ancestral)
-$flag('genetic-map', $filters.genetic_map)
+#for $file in $filters.mask or []
+    $flag('mask', $file)
+#end for
+#for $file in $filters.exclude or []
+    $flag('exclude', $file)
+#end for
+#for $file in $filters.ancestral or []
+    $flag('ancestral', $file)
+#end for
+#for $file in $filters.genetic_map or []
+    $flag('genetic-map', $file)
+#end for
+$flag('mask-keep', $filters.mask_keep)
+$flag('map-columns', $filters.map_columns)
+$flag('map-contigs', $filters.map_contigs)
+$flag('contig-aliases', $filters.contig_aliases)
 --min-depth $filters.min_depth
 --min-gq $filters.min_gq
     ]]></token>
@@ -66,8 +88,10 @@ $flag('genetic-map', $filters.genetic_map)
     <xml name="knowledge_inputs">
         <section name="known" title="What you know about the population">
             <expand macro="text" argument="--species" label="Species in stdpopsim" help="Such as HomSap. Its mean rates are used."/>
-            <param name="demography_file" type="data" format="yaml,tabular,txt" optional="true" label="Size history, as a file"
-                   help="A Demes model, or two columns: generations ago and size."/>
+            <param name="demography_file" type="data" format="yaml,tabular,csv,txt" optional="true" label="Size history, as a file"
+                   help="A Demes model, a table of times and sizes, or the output of SMC++, MSMC2, Stairway Plot or Relate."/>
+            <expand macro="text" argument="--demography-columns" label="Headings for that table's columns" help="Such as years,size. Needed only if the table does not say."/>
+            <param argument="--generation-time" type="float" min="0" max="1000" optional="true" label="Generation time, in years" help="It converts a table in years."/>
             <param argument="--demography" type="text" optional="true" label="Size history from stdpopsim, if there is no file" help="Such as HomSap/OutOfAfrica_3G09.">
                 <validator type="regex" message="Give a model's id, such as HomSap/OutOfAfrica_3G09">^(([A-Za-z]{6}/)?\w+)?$</validator>
             </param>
@@ -82,6 +106,8 @@ $flag('species', $known.species)
 #if $history
     $flag('demography', str($history) + (':' + str($known.deme) if $known.deme else ''))
 #end if
+$flag('demography-columns', $known.demography_columns)
+$flag('generation-time', $known.generation_time)
 $flag('mutation-rate', $known.mutation_rate)
 $flag('recombination-rate', $known.recombination_rate)
     ]]></token>
@@ -119,8 +145,8 @@ $flag('recombination-rate', $known.recombination_rate)
         <param argument="--mispolarisation" type="float" min="0" max="0.5" optional="true" label="Share of ancestral alleles that are wrong"
                help="It matters only with haplotypes and ancestral alleles. Leave it empty for 0.02."/>
     </xml>
-    <xml name="replicates">
-        <param argument="--replicates" type="integer" value="4000" min="20" max="1000000" label="Simulations per class"
+    <xml name="replicates" token_least="20">
+        <param argument="--replicates" type="integer" value="4000" min="@LEAST@" max="1000000" label="Simulations per class"
                help="More give a better classifier and finer q-values, and take longer."/>
     </xml>
     <xml name="seed">

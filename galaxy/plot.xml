@@ -22,6 +22,7 @@ sweepflow plot
     population_$number
 #end for
 $flag('genes', $genes)
+$flag('contig-aliases', $contig_aliases)
 --figures results/figures
 --out results/report.html
     ]]></command>
@@ -31,6 +32,7 @@ $flag('genes', $genes)
             <param name="explanations" type="data" format="tabular" optional="true" label="Explanations, from sweepflow explain"/>
         </repeat>
         <expand macro="genes"/>
+        <expand macro="contig_aliases"/>
     </inputs>
     <outputs>
         <expand macro="report_outputs"/>

@@ -4,7 +4,13 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
-    <command detect_errors="exit_code"><![CDATA[
+    <stdio>
+        <exit_code range=":-1"/>
+        <exit_code range="1:2"/>
+        <exit_code range="3" level="warning" description="Some populations could not be analysed. The report says which, and why."/>
+        <exit_code range="4:"/>
+    </stdio>
+    <command><![CDATA[
 @FLAG@
 sweepflow run
 @DATA@
@@ -43,7 +49,7 @@ $flag('genes', $genes)
         <expand macro="model" help="To use it instead of training one. It must suit the data."/>
         <expand macro="architecture"/>
         <expand macro="design"/>
-        <expand macro="replicates"/>
+        <expand macro="replicates" least="67"/>
         <expand macro="error_control"/>
         <expand macro="seed"/>
     </inputs>

@@ -22,6 +22,11 @@ def flags(options) {
         .join(' ')
 }
 
+// A small file as a pipe that the script itself holds, for one that is not among a task's inputs.
+def piped(name, path) {
+    return path ? "--${name} <(echo ${path.bytes.encodeBase64()} | base64 -d)" : ''
+}
+
 // --demography takes a file or a stdpopsim model, and then perhaps one population of it.
 def withDemography(options, demography) {
     def source = demography ? demography.toString() : options.demography

@@ -12,7 +12,7 @@ from sweepflow.calling.candidates import benjamini_hochberg
 from sweepflow.calling.null import p_values
 from sweepflow.features import Definition, Features
 from sweepflow.formats.feature_file import write_features
-from sweepflow.formats.figures_folder import new_figures
+from sweepflow.formats.results_folder import SENTENCES, new_figures
 from sweepflow.report.terminal import read_rows
 from sweepflow.steps.call import write_calls
 
@@ -77,7 +77,7 @@ def test_new_calls_take_away_the_explanations_of_earlier_ones(tmp_path):
     observed.origin["purpose"] = "observed"
     write_features(tmp_path / "scores", observed, "scores")
     sweepflow("call", tmp_path / "scores", "--outdir", tmp_path)
-    with new_figures(tmp_path / "explanations") as folder:
+    with new_figures(tmp_path / "explanations", SENTENCES) as folder:
         (folder / "region_1.tsv").touch()
     (tmp_path / "explanations" / "mine.txt").touch()
     sweepflow("call", tmp_path / "scores", "--outdir", tmp_path)

@@ -11,6 +11,7 @@ import stdpopsim
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.errors import InputError
 from sweepflow.scenario.demography import read_demography, species_rates
+from sweepflow.scenario.knowledge import KnownOptions
 
 GROWTH = """
 time_units: years
@@ -92,12 +93,18 @@ def test_tables_as_people_save_them(saved, text):
     [
         ("", "holds no sizes"),
         ("time size\n", "holds no sizes"),
-        ("0 5000\n100\n", "line 2: not two numbers"),
-        ("0 5000 7\n", "line 1: not two numbers"),
-        ("0 5000\nNA NA\n", "line 2: not two numbers"),
-        ("0 many\n100 200\n", "line 1: not two numbers"),
+        ("0 5000\n100\n", "line 2: expected a number in column 2"),
+        ("0 5000 7\n", "which columns .* --demography-columns"),
+        ("0 5000\nNA NA\n", "line 2: expected a number"),
+        ("0 many\n100 200\n", "line 1: expected a number"),
         ("-5 5000\n", "not possible"),
-        ("0 nan\n", "not possible"),
+        ("0 5000\n9 nan\n", "not possible"),
+        ("year Ne\n0 5000\n", "in years. Give --generation-time"),
+        ("# time in years\n0 5000\n", "in years. Give --generation-time"),
+        ("years ago  Ne\n0 5000\n", "in years. Give --generation-time"),
+        ("generations;Ne\n0;5.000\n1.500;12.000\n", "decimal mark or a thousands separator"),
+        ("time_index left_time_boundary lambda\n0 0 900\n", "--mutation-rate or --species"),
+        ("a b\n0 9\n0 0 1e-4 1e-4\n1 1 1e-4 1e-4\n", "Name one of a, b"),
         ("time_4N0 size_over_N0\n0.0 1.0\n", "relative sizes"),
         ("time_units: generations\ndemes: []\n", "not a usable Demes model"),
         ("time_units: generations\ndemes: [{name: a", "not a usable Demes model"),
@@ -111,6 +118,78 @@ def test_tables_as_people_save_them(saved, text):
 def test_a_bad_file_is_named_with_the_cause(saved, text, cause):
     with pytest.raises(InputError, match=f"history.*{cause}"):
         read_demography(saved(text), population="east")
+
+
+STAIRWAY = "mutation_per_site\tn_estimation\ttheta_per_site_median\tyear\tNe_median\tNe_2.5%"
+MSMC = "time_index\tleft_time_boundary\tright_time_boundary"
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "options"),
+    [
+        ("Ne,generations", "{size},{time}", {}),
+        ("Generation\tGeometric_mean", "{time}\t{size:,}", {}),
+        ("year\tNe_median", "{years}\t{size}", {"generation_time": 30}),
+        ("year\tNe_median", "{years}\t{size}", {"species": "HomSap"}),
+        ("kya;Ne (x10^4)", "{kya};{ten_thousands}", {"generation_time": 30}),
+        ("", "{years} {ten_thousands} 7", {"generation_time": 30, "columns": "years,size_1e4"}),
+        ("label,x,y,plot_type,plot_num", "P,{time},{size},path,0\nQ,{time},9,path,1", {}),
+        ("label,x,y,plot_type,plot_num", "P,{years},{size},path,0", {"generation_time": 30}),
+        (f"{MSMC}\tlambda", "0\t{mutations}\tinf\t{rate}", {"mutation_rate": 1e-8}),
+        (STAIRWAY, "{mutations}\t200\t{theta}\t{years}\t{size}\t7", {}),
+    ],
+)
+def test_tables_are_converted_by_what_they_say(saved, header, row, options):
+    expected = [(0, 5000), (100, 200), (1500, 10_000)]
+    rows = [
+        row.format(
+            **{"time": time, "years": 30 * time, "kya": 0.03 * time, "mutations": 1e-8 * time},
+            **{"size": size, "ten_thousands": size / 1e4, "theta": 4e-8 * size},
+            rate=1 / (2e-8 * size),
+        )
+        for time, size in expected
+    ]
+    found = read_demography(saved("\n".join([header, *rows])), population="P", **options)
+    assert [step[:2] for step in steps(found)] == expected
+
+
+def test_relates_rates_within_the_chosen_group(saved):
+    rows = [
+        "P Q ",
+        "0 100 1500 ",
+        "0 0 1e-4 0.0025 5e-05 ",
+        "0 1 1 1 1",
+        "1 0 1 1 1",
+        "1 1 nan 0.001 0",
+    ]
+    text = "\n".join(rows)
+    assert [step[:2] for step in steps(read_demography(saved(text) + ":P"))] == [
+        (0, 5000), (100, 200), (1500, 10_000),
+    ]  # fmt: skip
+    assert steps(read_demography(saved(text), population="Q")) == [(0, 500, None)]
+
+
+def test_a_generation_time_does_not_decide_an_unnamed_unit(saved):
+    with pytest.raises(InputError, match=r"generations or in years.*--demography-columns"):
+        read_demography(saved("0 5000\n100 200\n"), generation_time=5)
+
+
+def test_a_long_staircase_is_merged_and_keeps_its_diversity(saved):
+    times = np.arange(0, 60_000, 10)
+    sizes = 10_000 + 5000 * np.sin(times / 5000)
+    text = "\n".join(f"{time} {size}" for time, size in zip(times, sizes, strict=True))
+    found = read_demography(saved(text))
+    assert len(found.epochs) < 200
+    assert mean_pair_time(found) == pytest.approx(
+        2 * SizeHistory(times, sizes).effective_size(), rel=1e-3
+    )
+
+
+def test_a_models_own_recombination_rate_comes_before_its_species():
+    known = KnownOptions(demography="BosTau/HolsteinFriesian_1B16", species="BosTau").of()
+    assert known.recombination_rate == 3.66e-9
+    with pytest.raises(InputError, match="a model of BosTau, but --species is HomSap"):
+        KnownOptions(demography="BosTau/HolsteinFriesian_1B16", species="HomSap").of()
 
 
 def test_a_binary_file_or_a_folder_is_refused(tmp_path):

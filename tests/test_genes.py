@@ -47,7 +47,7 @@ def write(tmp_path, text, packed=False):
     ids=["gff3", "transcripts", "gtf", "bed12", "spaces"],
 )
 def test_every_format_gives_the_same_genes(tmp_path, text, packed):
-    genes = read_genes(write(tmp_path, text, packed)).on(["chr2", "chr3"])
+    genes = read_genes(write(tmp_path, text, packed)).on({"chr2": 9000, "chr3": 0}, {})
     assert genes == {"chr2": [Gene(100, 500, "A;1", "+"), Gene(1000, 1200, "G2", "-")]}
 
 
@@ -71,7 +71,7 @@ def test_a_gene_without_a_name_goes_by_its_place(tmp_path):
         ("2|x|gene|1|9|.|+|.|ID=A\n2|x|gene|20\n", "line 2: expected nine columns"),
         ("2|x|gene|0|9|.|+|.|ID=A\n", "line 1"),
         ("##fileformat=VCFv4.2\n2|15|.|A|C|.|PASS|.|GT|0/1\n", "line 2"),
-        ("LCT\nMCM6\n", "line 1"),
+        ("LCT\nMCM6\n", "no genes in it, whose rows would have a contig"),
     ],
 )
 def test_what_is_no_annotation_is_refused(tmp_path, text, message):
@@ -80,8 +80,31 @@ def test_what_is_no_annotation_is_refused(tmp_path, text, message):
 
 
 def test_sharing_no_contig_is_an_error_that_names_both_sides(tmp_path):
-    with pytest.raises(InputError, match="genes on 2, and the data are on NC_000002"):
-        read_genes(write(tmp_path, GTF)).on(["NC_000002"])
+    with pytest.raises(InputError, match="It has 2, and the data have CM000664"):
+        read_genes(write(tmp_path, GTF)).on({"CM000664": 0}, {})
+
+
+def test_ncbis_accessions_are_matched_as_the_file_says(tmp_path):
+    lines = [
+        "NC_9.1|x|region|1|900|.|+|.|ID=a;chromosome=2;genome=chromosome",
+        "NC_9.1|x|gene|1|9|.|+|.|ID=gene-A;Name=A",
+        "NW_7.1|x|region|1|900|.|+|.|ID=b;chromosome=2;genome=genomic",
+        "NW_7.1|x|gene|1|9|.|+|.|ID=gene-B;Name=B",
+    ]
+    genes = read_genes(write(tmp_path, "\n".join(lines))).on({"chr2": 0}, {})
+    assert genes == {"chr2": [Gene(0, 9, "A", "+")]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '2L|FlyBase|gene|1|9|.|+|.|gene_id "FBgn0025454"; gene_symbol "Cyp6g1";',
+        "2L|FlyBase|gene|1|9|.|+|.|ID=FBgn0025454;gene_symbol=Cyp6g1",
+        "id,symbol,strand,chrom,start,end\nFBgn0025454,Cyp6g1,+,2L,0,9",
+    ],
+)
+def test_a_genes_symbol_comes_before_its_id(tmp_path, text):
+    assert read_genes(write(tmp_path, text)).by_contig == {"2L": [Gene(0, 9, "Cyp6g1", "+")]}
 
 
 def test_a_published_gff3_file(shared):

@@ -8,6 +8,7 @@ from sweepflow import intervals
 from sweepflow.coalescent.history import SizeHistory
 from sweepflow.coalescent.locus import simulate_locus
 from sweepflow.coalescent.trajectory import Sweep
+from sweepflow.fitting.gaps import find_gaps
 from sweepflow.fitting.layout import lay_out
 
 
@@ -42,10 +43,17 @@ def test_records_that_thin_out_around_a_void_are_a_gap_too(unmasked):
     assert found == dict.fromkeys(range(10, 14), "possible_gap")
 
 
-def test_invariant_records_or_a_mask_make_a_window_without_snps_data(unmasked):
-    emptied = thinned(unmasked, 1_000_000, 1_100_000)
+@pytest.mark.parametrize("masked", [False, True])
+def test_invariant_records_make_a_window_without_snps_data_and_a_mask_does_not(unmasked, masked):
+    emptied = replace(thinned(unmasked, 1_000_000, 1_100_000), accessibility_known=masked)
     assert reasons(replace(emptied, other_positions=np.arange(0, 3_000_000, 50))) == {}
-    assert reasons(replace(emptied, accessibility_known=True)) == {}
+    assert reasons(emptied) == {10: "possible_gap"}
+
+
+def test_a_mask_vouches_for_a_short_void(unmasked):
+    emptied = thinned(unmasked, 1_000_000, 1_030_000)
+    assert len(find_gaps(emptied)) == 1
+    assert len(find_gaps(replace(emptied, accessibility_known=True))) == 0
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -61,6 +69,7 @@ def test_a_sweep_that_wiped_out_diversity_is_no_gap(seed):
     )
     assert len(swept.within(3_000_000, 3_100_000).positions) < 0.15 * len(swept.positions) / 60
     assert 30 not in reasons(replace(swept, accessibility_known=False))
+    assert 30 not in reasons(swept)
 
 
 def test_each_window_without_a_class_has_its_reason(unmasked):

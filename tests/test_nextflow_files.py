@@ -14,6 +14,7 @@ from sweepflow import __version__
 from sweepflow.architectures import DEFAULT_ARCHITECTURE
 from sweepflow.command import STEPS
 from sweepflow.models.balancing import LEAST_PER_CLASS
+from sweepflow.options import LEAST_SCAN_REPLICATES
 
 SCHEMA = json.loads((PROJECT / "nextflow_schema.json").read_text())
 PARAMETERS = {
@@ -44,6 +45,8 @@ def test_schema_has_the_options_of_run():
             action.type(str(definition["minimum"]))
             action.type(str(definition.get("maximum", 2**32 - 1)))
     assert PARAMETERS["replicates"]["minimum"] == LEAST_PER_CLASS
+    rules = (PROJECT / "workflows" / "data_sets.nf").read_text()
+    assert f"given.replicates < {LEAST_SCAN_REPLICATES})" in rules
     assert DEFAULT_ARCHITECTURE in PARAMETERS["architecture"]["description"]
 
 

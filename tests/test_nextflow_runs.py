@@ -7,8 +7,10 @@ import subprocess
 
 import pytest
 from nextflow_runs import PROJECT, SEARCH_PATH, nextflow, read_table
+from test_released_files import STORED
 
 from studies.paper.experiments import EXPERIMENTS
+from sweepflow.formats.owned_folder import claimed
 from sweepflow.steps.run import run
 from sweepflow.steps.toy import PLANTED, toy
 
@@ -102,8 +104,9 @@ def test_one_model_at_two_window_sizes_equals_sweepflow_run(data, tmp_path):
     inputs = {"vcf": [data / "toy.vcf.gz"], "samples": data / "toy.samples.tsv"}
     settings = SETTINGS | {"replicates": 100, "population": ["north"], "one_model": True}
     run(**inputs, **settings | {"window_size": [50_000, 30_000]}, outdir=tmp_path / "expected")
-    # The results of an earlier run, at another size, are to be replaced.
-    shutil.copytree(tmp_path / "expected/north/30000", tmp_path / "results/north/20000")
+    # The results of release 0.1.0, at other sizes, are to be replaced, but not a copy of them.
+    shutil.copytree(STORED / "results-two-sizes", tmp_path / "results")
+    shutil.copytree(tmp_path / "results/all", tmp_path / "results/kept")
     options = ("--window_size", "50,000 30000", "--one_model", "--replicates", 100, "--overwrite")
     done = nextflow(tmp_path, "-profile", "test", *options, *ONE_SHARD, NXF_SYNTAX_PARSER="v2")
 
@@ -113,8 +116,59 @@ def test_one_model_at_two_window_sizes_equals_sweepflow_run(data, tmp_path):
         for folder in (tmp_path / "expected/north", tmp_path / "results/north")
     )
     assert found.keys() == expected.keys()
+    assert not (tmp_path / "results/all").exists()
+    assert (tmp_path / "results/kept/10000/classifier.model").exists()
     for name in (name for name in expected if name.suffix in (".tsv", ".yaml")):
         assert found[name].read_bytes() == expected[name].read_bytes(), name
+
+
+def test_failed_populations_are_named_and_the_others_published(data, tmp_path):
+    """One is refused. For another, a stand-in for sweepflow fails in one of two shards."""
+    stand_in = tmp_path / "programs" / "sweepflow"
+    stand_in.parent.mkdir()
+    stand_in.write_text(
+        "#!/bin/bash\n"
+        '[[ "$*" == "simulate "*--shard=2* ]] && grep -q "(south)" .command.run && exit 1\n'
+        f"exec '{shutil.which('sweepflow', path=SEARCH_PATH)}' \"$@\"\n"
+    )
+    stand_in.chmod(0o755)
+    lines = (data / "toy.samples.tsv").read_text().splitlines()[1:]
+    lines[1] = lines[1].replace("south", "tiny")
+    (tmp_path / "samples.tsv").write_text("\n".join(line.replace("\t", "\t7\t") for line in lines))
+    texts = {"1.bed": "one 0 2000000", "2.bed": "chr2 0 2000000", "aliases": "one chr1"}
+    for name, text in (texts | {"genes": "one 1020000 1030000 PLANTED"}).items():
+        (tmp_path / name).write_text(text)
+    options = ("--samples", "samples.tsv", "--population_column", 3, "--mask", "?.bed")
+    options += ("--contig_aliases", "aliases", "--genes", "genes", "--genome_shards", 1)
+    options += (
+        "--population",
+        "north,south,tiny",
+        "--replicates",
+        80,
+        "--replicates_per_shard",
+        40,
+    )
+    path = os.pathsep.join([str(stand_in.parent), SEARCH_PATH])
+    done = nextflow(tmp_path, "-profile", "test", *options, fails=True, PATH=path)
+
+    results = tmp_path / "results"
+    assert "tiny: toy.vcf.gz (population tiny): 2 chromosomes are too few" in done.output
+    causes = {
+        each["population"]: each["cause"]
+        for each in json.loads((results / "failures.json").read_text())
+    }
+    assert causes.keys() == {"south", "tiny"} and "ended with status 1" in causes["south"]
+    assert {each.name for each in results.iterdir() if each.is_dir()} == {"north", "figures"}
+    assert {row["status"] for row in read_table(results / "north/windows.tsv")} == {"ok"}
+    page = (results / "report.html").read_text()
+    assert "2 populations could not be analysed" in page and "PLANTED" in page
+
+
+def test_a_folder_that_sweepflow_run_is_writing_to_is_refused(tmp_path):
+    with claimed(tmp_path / "results"):
+        refused = nextflow(tmp_path, "-profile", "test", "--overwrite", fails=True)
+        assert "another run is writing to it" in refused.output
+        assert (tmp_path / "results/.sweepflow.lock").exists()
 
 
 def test_killed_task_gets_more_and_new_code_is_not_resumed(tmp_path):
@@ -180,11 +234,16 @@ def test_help_lists_every_parameter(tmp_path):
         (["--replicate", "100"], "Unknown parameter --replicate"),
         (["--vcf", "chr1.vcf", "chr2.vcf"], "'chr2.vcf' belongs to no parameter"),
         (["--bands", "thesis"], "bands is only for training the architecture bandpass"),
-        ([], "already holds report.html"),
+        (["--window-size", "5"], "Write --window_size, with underscores"),
+        (["-params-file", "params.yaml"], "Unknown parameter --replicate"),
+        (["--replicates", "60"], "Give at least 67"),
+        (["-c", "site.config", "--overwrite"], "already holds report.html, which is not on record"),
     ],
 )
 def test_mistakes_stop_it_before_any_task(tmp_path, arguments, message):
     (tmp_path / "report.html").write_text("earlier")
+    (tmp_path / "params.yaml").write_text("replicate: 100\n")
+    (tmp_path / "site.config").write_text("params.config_profile_contact = 'the helpdesk'\n")
     refused = nextflow(tmp_path, "-profile", "test", "--outdir", tmp_path, *arguments, fails=True)
     assert message in refused.output
     assert not refused.tasks

@@ -152,7 +152,8 @@ def test_the_pilot_mask_is_the_same_as_fasta_and_bed(tmp_path, shared):
     )
     assert len(found[0].accessible) > 10
     assert_same(found, expected)
-    assert sum(map(len, read_bed(masks / "hg19-blacklist.v2.exclude.bed.gz").values())) > 800
+    with gzip.open(masks / "hg19-blacklist.v2.exclude.bed.gz", "rt") as file:
+        assert sum(map(len, read_bed("blacklist", file, excluded=True).bases.values())) > 800
 
 
 @pytest.mark.parametrize(
@@ -164,7 +165,7 @@ def test_the_pilot_mask_is_the_same_as_fasta_and_bed(tmp_path, shared):
     ],
 )
 def test_real_maps(shared, name, contig, points, second):
-    found = read_genetic_map(shared / "data/formats/maps" / name)[contig]
+    found = read_genetic_map(shared / "data/formats/maps" / name).points[contig]
     assert len(found) == points
     np.testing.assert_allclose(found[1], second)
 

@@ -10,14 +10,25 @@ from vcf_inputs import assert_same, contigs_of, counts_of, extracted, record, vc
 
 from sweepflow import intervals
 from sweepflow.errors import InputError
+from sweepflow.extraction.populations import SampleTable
 from sweepflow.formats.bed import read_bed
 from sweepflow.formats.fasta import accessible_bases
 from sweepflow.formats.genetic_map import read_genetic_map
 from sweepflow.formats.samples import read_samples
-from sweepflow.steps.extract import choose_populations
+from sweepflow.formats.text import open_text
+from sweepflow.formats.vcf_file import VcfFile
 
 KNOWN = ["001", "NA", "b c"]
 SNPS = [record(position, "0|1 0|0") for position in (3, 6, 9, 12)]
+
+
+def bases_in(path):
+    with open_text(path) as file:
+        return read_bed(path, file).bases
+
+
+def choose_populations(vcf, samples, requested, minimum):
+    return SampleTable([VcfFile(path) for path in vcf], samples, None).choose(requested, minimum)
 
 
 @st.composite
@@ -47,7 +58,7 @@ def test_samples_survive_any_way_of_saving(tmp_path_factory, populations, data):
     rows = [[name, population, "female"] for name, population in populations.items()]
     content = data.draw(saved(rows, ["sample", "pop", "sex"]))
     path = write(tmp_path_factory.getbasetemp() / "samples", content)
-    assert read_samples(path, populations) == populations
+    assert read_samples(path, populations).populations == populations
 
 
 @pytest.mark.parametrize(
@@ -62,7 +73,7 @@ def test_samples_survive_any_way_of_saving(tmp_path_factory, populations, data):
     ],
 )
 def test_samples_columns_are_recognised(tmp_path, text):
-    assert read_samples(write(tmp_path / "samples", text), KNOWN) == {
+    assert read_samples(write(tmp_path / "samples", text), KNOWN).populations == {
         "001": "NA",
         "NA": "P",
         "b c": "P",
@@ -87,7 +98,7 @@ def test_populations_are_chosen_and_absent_samples_reported(tmp_path, caplog):
     text = vcf_text([record(5, "0|1 0|0 1|1 0|0 0|0")], samples=["e,1", "d", "c", "b", "alone"])
     vcf = [write(tmp_path / "vcf", text)]
     samples = write(tmp_path / "samples", "e,1\tP\nd\tP\nghost\tP\nc\tQ\nb\t\nother\tR\n")
-    assert choose_populations(vcf, None, None, 2) == [None]
+    assert choose_populations(vcf, None, None, 2) == ["all"]
     assert choose_populations(vcf, samples, None, 1) == ["P", "Q"]
     assert choose_populations(vcf, samples, None, 2) == ["P"]
     for table, requested, minimum, message in [
@@ -105,6 +116,7 @@ def test_populations_are_chosen_and_absent_samples_reported(tmp_path, caplog):
         files = extracted(tmp_path, text, samples=samples, population="P")
     assert next(files.read()).haplotypes().tolist() == [[0, 0, 0, 1]]
     assert files.notes == [
+        "Samples: names from column 1; populations from column 2.",
         "Samples listed in P that are not in the VCF: 1.",
         "Samples of the VCF that are in no population: 2.",
     ]
@@ -115,14 +127,14 @@ def test_populations_are_chosen_and_absent_samples_reported(tmp_path, caplog):
 def test_bed_covers_the_bases_of_its_rows(tmp_path_factory, pieces, data):
     rows = [["chr1", start, start + length] for start, length in pieces]
     content = data.draw(saved(rows, ["chrom", "start", "end"]))
-    found = read_bed(write(tmp_path_factory.getbasetemp() / "bed", content))
+    found = bases_in(write(tmp_path_factory.getbasetemp() / "bed", content))
     expected = {base for _, start, end in rows for base in range(start, end)}
     assert set(np.flatnonzero(intervals.contains(found["chr1"], np.arange(80)))) == expected
 
 
 def test_bed_headers_and_numbers_from_r(tmp_path):
     text = 'browser position 1:1-9\ntrack name="a, b, c"\n1\t1e+05\t200000.0\tlow, bad, odd\n'
-    assert read_bed(write(tmp_path / "bed", text))["1"].tolist() == [[100_000, 200_000]]
+    assert bases_in(write(tmp_path / "bed", text))["1"].tolist() == [[100_000, 200_000]]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +143,7 @@ def test_bed_headers_and_numbers_from_r(tmp_path):
 )
 def test_bad_bed_lines_are_named(tmp_path, line):
     with pytest.raises(InputError, match="bed, line 2"):
-        read_bed(write(tmp_path / "bed", f"1\t0\t5\n{line}\n"))
+        bases_in(write(tmp_path / "bed", f"1\t0\t5\n{line}\n"))
 
 
 @given(st.text("ACgtPNnLHZQ", max_size=50))
@@ -170,7 +182,7 @@ def test_a_contig_outside_the_mask_is_inaccessible(tmp_path):
     records = [*SNPS, record(5, "0|1 0|0", contig="2")]
     files = extracted(tmp_path, records, mask=write(tmp_path / "mask", "1\t0\t99\n"))
     assert len(next(files.read(["2"])).accessible) == 0
-    assert "not in the mask" in files.notes[0]
+    assert "not in the mask, so nothing on them is accessible: 2" in files.notes[-1]
 
 
 def test_an_ancestral_fasta_replaces_info_aa(tmp_path):
@@ -223,13 +235,15 @@ def test_maps_in_each_form(tmp_path_factory, form, positions, data):
     positions = np.array(sorted(positions))
     rows = [form[1].format(position=at, cm=at * 1.5e-6).split() for at in positions.tolist()]
     content = data.draw(saved(rows, form[0].split()))
-    (points,) = read_genetic_map(write(tmp_path_factory.getbasetemp() / "map", content)).values()
+    (points,) = read_genetic_map(
+        write(tmp_path_factory.getbasetemp() / "map", content)
+    ).points.values()
     np.testing.assert_allclose(points, np.column_stack([positions - 1, positions * 1.5e-8]))
 
 
 def test_a_map_from_a_spreadsheet(tmp_path):
     path = write(tmp_path / "map", "2;rs1;0,5;1001.0\n2;rs2;1,250;1,000,001\n")
-    assert read_genetic_map(path)["2"].tolist() == [[1000, 0.005], [1_000_000, 0.0125]]
+    assert read_genetic_map(path).points["2"].tolist() == [[1000, 0.005], [1_000_000, 0.0125]]
 
 
 def test_a_map_covers_the_stretch_at_its_mean_rate(tmp_path):

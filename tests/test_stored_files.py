@@ -8,14 +8,15 @@ from sweepflow.errors import InputError
 from sweepflow.features import Definition, Features
 from sweepflow.formats.archive import create_archive, open_archive
 from sweepflow.formats.feature_file import read_features, write_features
-from sweepflow.formats.results_folder import folder_name, new_results
+from sweepflow.formats.results_folder import folder_name
 from sweepflow.formats.table import write_table
 
 
 def test_features_return_whole_with_their_ragged_arrays(tmp_path):
     ragged = np.fromiter([np.arange(3), np.arange(0), np.arange(5)], dtype=object)
     arrays = {"plain": np.eye(3, dtype=np.float32), "ragged": ragged}
-    given = Features(Definition(20, 100), arrays, {"label": np.array(["a", "b", ""])}, {"seed": 4})
+    columns = {"label": np.array(["a", "b", ""]), "stream": np.full(3, "s"), "index": np.arange(3)}
+    given = Features(Definition(20, 100), arrays, columns, {"purpose": "training", "seed": 4})
     write_features(tmp_path / "file", given)
     found = read_features(tmp_path / "file")
     assert (found.definition, found.origin) == (given.definition, given.origin)
@@ -67,20 +68,3 @@ def test_names_in_tables_stay_text(tmp_path):
 
 def test_a_population_cannot_name_a_folder_outside_the_results():
     assert [folder_name(name) for name in ("CEU", "../x", "..")] == ["CEU", "%2E%2E%2Fx", "%2E%2E"]
-
-
-def write_results(outdir, population, overwrite):
-    with new_results(outdir, [population], overwrite) as (results, _):
-        (results / population).mkdir(parents=True)
-        for name in ("summary.json", "windows.tsv"):
-            (results / population / name).write_text(population)
-
-
-def test_results_replace_earlier_ones_only_when_told_and_spare_other_files(tmp_path):
-    write_results(tmp_path, "first", overwrite=False)
-    (tmp_path / "first" / "notes.txt").write_text("mine")
-    with pytest.raises(InputError, match="--overwrite"):
-        write_results(tmp_path, "second", overwrite=False)
-    write_results(tmp_path, "second", overwrite=True)
-    files = {str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*") if path.is_file()}
-    assert files == {"first/notes.txt", "second/summary.json", "second/windows.tsv"}

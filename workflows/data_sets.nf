@@ -1,6 +1,6 @@
 // The settings of each data set, from the parameters and the sample sheet, with their files found.
 
-include { groups ; typed } from './parameters'
+include { groups ; severalFiles ; typed } from './parameters'
 
 def dataSets(parameters) {
     def outdir = file(parameters.outdir)
@@ -66,10 +66,10 @@ def existing(name, base, source) {
     return stageable(path, source)
 }
 
-def vcfFiles(patterns, base, source) {
+def matchingFiles(patterns, base, source) {
     return (patterns instanceof List ? patterns : [patterns]).collectMany { pattern ->
         def literal = file(located(pattern, base), glob: false)
-        def matches = (literal.exists() ? [literal] : files(located(pattern, base))).findAll { path -> path.isFile() && !(path.extension in ['tbi', 'csi']) }
+        def matches = (literal.exists() ? [literal] : files(located(pattern, base))).findAll { path -> path.isFile() && !(path.extension in ['tbi', 'csi', 'fai', 'gzi']) }
         if (!matches) {
             error("${source}: there is no file ${located(pattern, base)}. Check the path.")
         }
@@ -109,20 +109,38 @@ def windowSizes(given, source) {
     return sizes ?: [null]
 }
 
+def warnOfUnused(given, settings, source) {
+    def hasData = settings.vcf || settings.toy
+    def ofData = groups().first()['properties'].keySet() + ['mispolarisation']
+    def causes = [
+        'there is no VCF': hasData ? [] : ofData,
+        'train_only makes no scan': given.train_only ? ['genes', 'fdr', 'prevalence', 'genome_shards'] : [],
+        "the scenario gets the VCF's mask and missing calls": hasData ? ['observation'] : [],
+        'there is one window size and no model': given.model || settings.window_sizes.size() > 1 ? [] : ['one_model'],
+    ]
+    def defaults = groups().collectEntries { group -> group['properties'].collectEntries { name, definition -> [name, typed(name, definition['default'])] } }
+    causes.each { cause, names ->
+        names.findAll { name -> given[name] != defaults[name] }.each { name -> log.warn("${source}${name} has no effect, since ${cause}.") }
+    }
+}
+
 // An absent file is [], which is what a process takes for it.
 def resolved(given, bases, source) {
-    def names = ['samples', 'mask', 'exclude', 'ancestral', 'genetic_map', 'genes', 'observation', 'model']
+    def names = ['samples', 'contig_aliases', 'genes', 'observation', 'model']
     def found = names.collectEntries { name -> [name, given[name] ? existing(given[name], bases[name], source + name) : []] }
     def settings = given + [scenario_file: [], demography_file: [], deme: null, observation: []]
     settings += given.scenario ? splitScenario(given.scenario, bases.scenario, source + 'scenario') : [:]
     settings += given.demography ? splitDemography(given.demography, bases.demography, source + 'demography') : [:]
     settings += found.findAll { name, path -> path || name != 'observation' }
-    settings.vcf = given.vcf ? vcfFiles(given.vcf, bases.vcf, source + 'vcf') : []
+    settings += severalFiles().collectEntries { name -> [name, given[name] ? matchingFiles(given[name], bases[name], source + name) : []] }
+    settings.inputs = (severalFiles() + names + ['scenario_file', 'demography_file']).collectMany { name -> settings[name] instanceof List ? settings[name] : [settings[name]] }
     settings.indexes = given.region ? indexesOf(settings.vcf) : []
     settings.population = given.population instanceof String ? given.population.tokenize(',').collect { name -> name.trim() } : given.population
     settings.region = given.region instanceof String ? given.region.tokenize() : given.region
     settings.window_sizes = windowSizes(given.window_size, source)
     settings.toy = given.toy && !given.vcf
+    // These go into the results as they are, so they may lie among the earlier ones.
+    settings.copied_inputs = (settings.vcf || settings.toy ? [settings.model] : [settings.scenario_file, settings.observation]).findAll { path -> path != [] }
 
     if (!settings.vcf && !settings.toy && !(given.train_only && given.scenario)) {
         error("${source}vcf is missing. Give VCF files, a sample sheet as --input, or --train_only with a --scenario.")
@@ -130,6 +148,10 @@ def resolved(given, bases, source) {
     if (given.model && given.train_only) {
         error("${source}model leaves nothing for train_only to do. Give one of them.")
     }
+    if (!given.train_only && given.replicates < 67) {
+        error("${source}replicates ${given.replicates} is too few to give any error rate. Give at least 67, and thousands for a real analysis.")
+    }
+    warnOfUnused(given, settings, source)
     def trained = given.model ? null : given.architecture
     if (given.classes != 5 && !(given.classes == 2 && trained in ['bandpass', 'exchangeable'])) {
         error("${source}classes: expected 5, or 2 when training bandpass or exchangeable.")

@@ -4,6 +4,10 @@ def groups() {
     return new groovy.json.JsonSlurper().parseText(file("${moduleDir}/../nextflow_schema.json").text)['$defs'].values()
 }
 
+def severalFiles() {
+    return ['vcf', 'mask', 'exclude', 'ancestral', 'genetic_map']
+}
+
 def definitions() {
     return groups().collectEntries { group -> group['properties'] }
 }
@@ -42,18 +46,32 @@ def typed(name, value, source = '--') {
         error("${refusal} one of ${definition['enum'].join(', ')}, not '${text}'.")
     }
     if (value instanceof List) {
-        return name in ['vcf', 'population', 'region', 'window_size'] ? value.collect { each -> each.toString() } : error("${refusal} one value, not a list.")
+        return name in severalFiles() + ['population', 'region', 'window_size'] ? value.collect { each -> each.toString() } : error("${refusal} one value, not a list.")
     }
     return text
 }
 
+// Whether the user gave it, on the command line or in a file of parameters, and not a config.
+def isUsersOwn(name) {
+    def command = workflow.commandLine ?: ''
+    def named = command =~ / -params-file[ =](?:'([^']+)'|(\S+))/
+    def stored = named ? file(named[0][1] ?: named[0][2], glob: false).text : ''
+    // Nextflow turns --window-size into windowSize, and --a.b into a.
+    def spelled = name.replaceAll(/[\W_]/, '').toList().join('[-_]?')
+    return command.find("(?i) '?--" + spelled + '([ =.\']|$)') || stored.find('(?im)(^|[{,]\\s*)["\']?' + spelled + '["\']?\\s*:')
+}
+
 def checkedParameters(given, leftOver) {
     def known = definitions().keySet()
-    def unknown = given.keySet().findAll { name -> !(name in known) }.sort()
+    def others = given.keySet().findAll { name -> !(name in known) }.sort()
+    def unknown = others.findAll { name -> isUsersOwn(name) }
     if (unknown) {
         // Nextflow turns --window-size into windowSize.
         def meant = unknown.first().replaceAll(/-|(?=[A-Z])/, '_').toLowerCase()
         error(meant in known ? "Unknown parameter. Write --${meant}, with underscores." : "Unknown parameter --${unknown.first()}. --help lists them all.")
+    }
+    if (others) {
+        log.info("A config sets parameters that sweepflow does not use: ${others.join(', ')}.")
     }
     // Nextflow would drop these words, and all but the last of a repeated parameter, in silence.
     def several = "For several values, write --vcf 'chr*.vcf.gz' in quotes, --population A,B, --region 'chr1 chr2' or --window_size '50000 100000'."
@@ -62,9 +80,11 @@ def checkedParameters(given, leftOver) {
     if (stray) {
         error("'${stray}' belongs to no parameter. ${several}")
     }
-    def repeated = ['vcf', 'population', 'region', 'window_size'].find { name -> (workflow.commandLine ?: '').findAll(" --${name}[ =]").size() > 1 }
-    if (repeated) {
-        error("--${repeated} is given more than once. ${several}")
+    known.findAll { name -> (workflow.commandLine ?: '').findAll(" --${name}( |=|\$)").size() > 1 }.each { name ->
+        if (definitions()[name].type == 'string' && !definitions()[name]['enum']) {
+            error("--${name} is given more than once. ${several}")
+        }
+        log.warn("--${name} is given more than once, so the last is used.")
     }
     def parameters = known.collectEntries { name -> [name, typed(name, given[name])] }
     if (!parameters.outdir) {

@@ -4,6 +4,7 @@ include { EXTRACT } from '../modules/extract/main'
 include { FIT } from '../modules/fit/main'
 include { POPULATIONS } from '../modules/populations/main'
 include { TOY } from '../modules/toy/main'
+include { folderRefusal ; plannedNames } from './folders'
 
 def populationMeta(meta, folder) {
     return meta + [id: meta.set ? "${meta.set}/${folder}".toString() : folder, folder: folder]
@@ -14,7 +15,7 @@ def scansOf(meta, settings) {
 }
 
 def knowledge(settings) {
-    return settings.subMap('scenario', 'window_size', 'species', 'demography', 'deme', 'mutation_rate', 'recombination_rate')
+    return settings.subMap('scenario', 'window_size', 'species', 'demography', 'deme', 'demography_columns', 'generation_time', 'mutation_rate', 'recombination_rate')
 }
 
 workflow PREPARATION {
@@ -28,23 +29,30 @@ workflow PREPARATION {
         .map { meta, settings, vcf, samples -> [meta, settings + [vcf: [vcf], samples: settings.samples ?: samples]] }
         .mix(sets.filter { _meta, settings -> settings.vcf })
 
-    POPULATIONS(with_data.map { meta, settings -> [meta, settings.vcf, settings.samples, settings.subMap('population')] })
+    POPULATIONS(with_data.map { meta, settings -> [meta, settings.vcf, settings.samples, settings.subMap('population', 'population_column')] })
     def chosen = with_data
         .join(POPULATIONS.out.populations)
         .flatMap { meta, settings, listing ->
             def rows = new groovy.json.JsonSlurper().parseText(listing.text)
-            rows.collect { row -> [populationMeta(meta, row.folder), settings + [population: row.name, folders: rows.collect { each -> each.folder }]] }
+            def names = rows.collectEntries { row -> [row.folder, row.name] }
+            def refusal = folderRefusal(settings, plannedNames(settings, names.keySet()))
+            if (refusal) {
+                error(refusal)
+            }
+            rows.collect { row -> [populationMeta(meta, row.folder), settings + [population: row.name, folders: names.keySet() as List, names: names]] }
         }
 
     EXTRACT(
         chosen.map { meta, settings ->
-            [meta, settings.vcf, settings.indexes, settings.samples, settings.mask, settings.exclude, settings.ancestral, settings.genetic_map, settings.subMap('population', 'region', 'min_depth', 'min_gq')]
+            def options = settings.subMap('population', 'population_column', 'region', 'mask_keep', 'map_columns', 'map_contigs', 'min_depth', 'min_gq')
+            def aliases = settings.mask || settings.exclude || settings.ancestral || settings.genetic_map || !settings.genes ? settings.subMap('contig_aliases') : [:]
+            [meta, settings.vcf, settings.indexes, settings.samples, settings.mask, settings.exclude, settings.ancestral, settings.genetic_map, options + aliases]
         }
     )
     def extracted = chosen.join(EXTRACT.out.genotypes).flatMap { meta, settings, genotypes -> scansOf(meta, settings + [genotypes: genotypes]) }
     FIT(
         extracted.map { meta, settings ->
-            def options = knowledge(settings) + settings.subMap('phased', 'mispolarisation', 'seed') + [any_window_size: settings.one_model]
+            def options = knowledge(settings) + settings.subMap('phased', 'mispolarisation', 'seed') + [any_window_size: settings.one_model && settings.model as boolean]
             [meta, settings.genotypes, settings.scenario_file, settings.model, settings.demography_file, options]
         }
     )

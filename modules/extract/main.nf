@@ -1,5 +1,5 @@
 include { megabytes ; memoryFor ; timeFor } from '../resources'
-include { flags } from '../shell'
+include { flags ; piped } from '../shell'
 
 process EXTRACT {
     tag "${meta.id}"
@@ -10,7 +10,7 @@ process EXTRACT {
     conda "${moduleDir}/../environment.yml"
 
     input:
-    tuple val(meta), path(vcf, stageAs: 'vcf?/*', arity: '1..*'), path(indexes, stageAs: 'vcf?/*'), path(samples, stageAs: 'samples/*'), path(mask, stageAs: 'mask/*'), path(exclude, stageAs: 'exclude/*'), path(ancestral, stageAs: 'ancestral/*'), path(genetic_map, stageAs: 'map/*'), val(options)
+    tuple val(meta), path(vcf, stageAs: 'vcf?/*', arity: '1..*'), path(indexes, stageAs: 'vcf?/*'), path(samples, stageAs: 'samples/*'), path(mask, stageAs: 'mask?/*'), path(exclude, stageAs: 'exclude?/*'), path(ancestral, stageAs: 'ancestral?/*'), path(genetic_map, stageAs: 'map?/*'), val(options)
 
     output:
     tuple val(meta), path('population.genotypes'), emit: genotypes
@@ -21,7 +21,8 @@ process EXTRACT {
     sweepflow extract \\
         ${flags(vcf: vcf, samples: samples, mask: mask, exclude: exclude)} \\
         ${flags(ancestral: ancestral, genetic_map: genetic_map)} \\
-        ${flags(options)} \\
+        ${flags(options.findAll { name, _value -> name != 'contig_aliases' })} \\
+        ${piped('contig-aliases', options.contig_aliases)} \\
         --out population.genotypes \\
         ${task.ext.args ?: ''}
     """

@@ -15,20 +15,21 @@ input:
     type: file
     description: A table of samples and their populations, or []
 - mask:
-    type: file
-    description: BED or FASTA of the accessible bases, or []
+    type: list
+    description: BED or FASTA files of the accessible bases, or []
 - exclude:
-    type: file
-    description: BED of stretches to leave out, or []
+    type: list
+    description: BED files of stretches to leave out, or []
 - ancestral:
-    type: file
-    description: FASTA of ancestral bases, or []
+    type: list
+    description: FASTA files of ancestral bases, or []
 - genetic_map:
-    type: file
-    description: A genetic map, or []
+    type: list
+    description: Genetic maps, or []
 - options:
     type: map
-    description: Other options of `sweepflow extract`, with underscores in their names
+    description: Other options of `sweepflow extract`, with underscores in their names. `contig_aliases`
+      is a file
 output:
 - genotypes:
     description: meta, and the packed genotypes

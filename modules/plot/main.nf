@@ -1,10 +1,10 @@
 include { megabytes ; memoryFor ; timeFor } from '../resources'
-include { flags ; words } from '../shell'
+include { flags ; piped ; words } from '../shell'
 
 process PLOT {
     tag "${meta.id}"
     label 'process_single'
-    memory { memoryFor(task, 2000 + 10 * megabytes(calls.collectMany { folder -> files(folder.toRealPath().resolve('**windows.tsv')) })) }
+    memory { memoryFor(task, 2000 + 10 * megabytes(calls.findAll { path -> path.isDirectory() }.collectMany { folder -> files(folder.toRealPath().resolve('**windows.tsv')) })) }
     time { timeFor(task, 30 + 2 * calls.size()) }
     container 'localhost/sweepflow:0.1.0'
     conda "${moduleDir}/../environment.yml"
@@ -22,6 +22,7 @@ process PLOT {
     sweepflow plot \\
         ${words(calls)} \\
         ${flags(genes: genes)} \\
+        ${piped('contig-aliases', meta.contig_aliases)} \\
         --figures figures \\
         --out report.html \\
         ${task.ext.args ?: ''}

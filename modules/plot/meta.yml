@@ -4,10 +4,10 @@ input:
 - meta:
     type: map
     description: Travels with the files. `id` tags the task. Put the digest from VERSIONS in it, so that
-      -resume notices new code
+      -resume notices new code. `contig_aliases` may give a file of them, for the genes
 - calls:
     type: list
-    description: Folders from CALL, in the order to show them
+    description: Folders from CALL, in the order to show them, and any failures.json
 - genes:
     type: file
     description: GFF3, GTF or BED of genes, or []

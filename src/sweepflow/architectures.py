@@ -38,6 +38,15 @@ def fixed_bands(text: str) -> list[tuple[float, float]]:
     return bands
 
 
+def choose_architecture(requested: str | None, stored: str | None, model: object) -> str:
+    """stored: that of the model that was given, if any."""
+    if requested and stored and requested != stored:
+        raise InputError(
+            f"{model}: it is a {stored} model, not {requested}. Leave out --architecture."
+        )
+    return stored or requested or DEFAULT_ARCHITECTURE
+
+
 def check_choices(architecture: str, classes: int, bands: str | None) -> None:
     if classes == 2 and architecture not in SNP_NETWORKS:
         raise InputError(

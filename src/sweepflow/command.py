@@ -7,12 +7,11 @@ import logging
 import signal
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from sweepflow import __version__
-from sweepflow.errors import InputError
+from sweepflow.errors import Failure, InputError, WorkerKilled
 
 STEPS = (
     "extract",
@@ -29,9 +28,25 @@ STEPS = (
 COMMANDS = ("run", "demo", *STEPS, "populations", "toy", "versions")
 
 
+class _Once(argparse.Action):
+    """Stores an option's value. argparse itself would drop all but the last in silence."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: Any, value: Any, option: str | None = None
+    ) -> None:
+        earlier = vars(namespace).setdefault("given", {}).setdefault(self.dest, value)
+        if earlier != value:
+            # Adding a number or a choice to the end of a command is a usual way to change it.
+            if not (self.choices or isinstance(value, int | float)):
+                parser.error(f"{option} is given twice, as {earlier} and as {value}. It takes one.")
+            print(f"{option} is given twice, so {value} replaces {earlier}.", file=sys.stderr)
+        setattr(namespace, self.dest, value)
+
+
 def _describe(script: ModuleType, parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.description = inspect.getdoc(script)
     parser.allow_abbrev = False
+    parser.register("action", None, _Once)
     script.add_options(parser)
     parser.set_defaults(function=script.FUNCTION)
     return parser
@@ -49,36 +64,31 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _protect_inputs(options: dict[str, Any]) -> None:
-    inputs = {
-        Path(each).resolve()
-        for name, value in options.items()
-        for each in (value if isinstance(value, list) else [value])
-        if each and name != "out" and (isinstance(each, Path) or name in ("scenario", "demography"))
-    }
-    if "out" in options and options["out"].resolve() in inputs:
-        raise InputError(f"{options['out']}: --out would replace this input. Give another name.")
+def _stop(number: int, _frame: object) -> None:
+    """Schedulers stop a job with SIGTERM; leaving by an exception removes unfinished files."""
+    raise KeyboardInterrupt(number)
 
 
 def _execute(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> None:
     """Call the command's function with its options as keyword arguments."""
     options = vars(parser.parse_args(arguments))
+    options.pop("given", None)
     # The library is imported only now, which keeps --help instant.
     module, name = options.pop("function").split(":")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("sweepflow").setLevel(logging.INFO)
-    # Schedulers stop a job with SIGTERM; leaving by an exception removes unfinished files.
-    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _stop)
     try:
-        _protect_inputs(options)
         getattr(importlib.import_module(module), name)(**options)
-    except InputError as error:
-        parser.exit(2, f"sweepflow: error: {error}\n")
+    except Failure as error:
+        parser.exit(error.status, f"sweepflow: error: {error}\n")
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        parser.exit(2, f"sweepflow: error: {where}{error.strerror or error}.\n")
-    except KeyboardInterrupt:
-        parser.exit(128 + signal.SIGINT, "sweepflow: interrupted.\n")
+        parser.exit(InputError.status, f"sweepflow: error: {where}{error.strerror or error}.\n")
+    except MemoryError:
+        parser.exit(WorkerKilled.status, "sweepflow: error: out of memory. Give the job more.\n")
+    except KeyboardInterrupt as stop:
+        parser.exit(128 + (stop.args or [signal.SIGINT])[0], "sweepflow: interrupted.\n")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

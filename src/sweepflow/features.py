@@ -1,6 +1,7 @@
 """Features: named arrays with one row for each frame, and a table that says what each row is."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -75,7 +76,7 @@ class Features:
     columns: for observed windows `chrom`, `start`, `end` and `status`. For simulations `label`
         (empty if unknown), `stream` and `index`, which identify a replicate, and its parameters.
     origin: `purpose` (observed, training or null), and what is known of the `scenario`, the
-        `seed`, and the `data` that were extracted.
+        `seed`, and the `data` that were extracted. See also `pieces`.
     """
 
     definition: Definition
@@ -101,6 +102,12 @@ class Features:
         rows = (each if each.dtype == object else [each] for each in self.arrays.values())
         return sum(array.nbytes for each in rows for array in each)
 
+    @property
+    def pieces(self) -> list[dict[str, Any]]:
+        """The `shard` and `data` of each file from `featurize` whose windows these are."""
+        own = {"shard": self.origin.get("shard", [1, 1]), "data": self.origin.get("data", {})}
+        return self.origin.get("pieces", [own])
+
     def take(self, rows: np.ndarray) -> Self:
         return replace(
             self,
@@ -114,6 +121,13 @@ class Features:
         return np.array([f"{a} {b} {c:012d}" for a, b, c in zip(*parts, strict=True)], dtype=str)
 
 
+def summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
+    total: Counter[str] = Counter()
+    for each in counts:
+        total.update(each)
+    return dict(total)
+
+
 def by_window_size(parts: Mapping[Path, Features]) -> dict[int | None, Features]:
     """The files' features, joined for each window size."""
     groups: dict[int | None, list[Path]] = {}
@@ -123,7 +137,10 @@ def by_window_size(parts: Mapping[Path, Features]) -> dict[int | None, Features]
 
 
 def concatenate(parts: Sequence[Features], sources: Sequence[object] = ()) -> Features:
-    """Join features of one definition, keeping the arrays and columns that all of them have."""
+    """Join features of one definition, keeping the arrays and columns that all of them have.
+
+    sources: the files that the parts are, if they are whole files.
+    """
     first = parts[0]
     for part, source in zip(parts, sources, strict=False):
         differences = first.definition.differences(part.definition)
@@ -141,8 +158,10 @@ def concatenate(parts: Sequence[Features], sources: Sequence[object] = ()) -> Fe
         shared = [name for name in tables[0] if all(name in table for table in tables)]
         return {name: np.concatenate([table[name] for table in tables]) for name in shared}
 
+    pieces = [piece for part in parts for piece in part.pieces]
     return replace(
         first,
+        origin=first.origin | ({"pieces": pieces} if sources and first.observed else {}),
         arrays=joined([part.arrays for part in parts]),
         columns=joined([part.columns for part in parts]),
     )

@@ -8,6 +8,9 @@ import numpy as np
 from sweepflow import intervals
 
 BITS_PER_WORD = 64
+MOST_CHROMOSOMES = 20_000
+# In bases. The longest chromosomes known have a few billion.
+LONGEST_CONTIG = 10**11
 _BY_SNP = ("positions", "alleles", "missing", "polarised")
 
 

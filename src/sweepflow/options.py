@@ -10,6 +10,8 @@ from typing import Any
 from sweepflow.architectures import ARRAYS
 
 DEFAULT_REPLICATES = 4000
+# With fewer, the null is too small for any error rate.
+LEAST_SCAN_REPLICATES = 67
 MOST_REPLICATES = 1_000_000
 MOST_WINDOW_SIZES = 10
 DEFAULT_FDR = 0.05
@@ -129,12 +131,15 @@ def add_scenario(parser: argparse.ArgumentParser, purpose: str, *, required: boo
     )
 
 
-def add_observation(parser: argparse.ArgumentParser) -> None:
+def add_observation(parser: argparse.ArgumentParser, *, written: bool = False) -> None:
+    what = "scenario's binary file of masks and missing calls"
     parser.add_argument(
         "--observation",
         type=Path,
         metavar="FILE",
-        help="the scenario's binary file of masks and missing calls, if it is not beside it",
+        help=f"where to write the new {what} (default: beside --out)"
+        if written
+        else f"the {what}, if it is not beside it",
     )
 
 
@@ -191,14 +196,31 @@ def add_phase(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _years(text: str) -> float:
+    if not 0 < (value := _number(text)) < 1000:
+        raise argparse.ArgumentTypeError(f"expected years between 0 and 1000, not {text!r}")
+    return value
+
+
 def add_knowledge(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("what you know, which replaces what is fitted or given")
     group.add_argument("--species", metavar="ID", help="take stdpopsim's rates, such as HomSap")
     group.add_argument(
         "--demography",
         metavar="FILE|ID",
-        help="a Demes file, a table of generations ago and sizes, or a stdpopsim model; "
-        "add :NAME to choose one of its populations",
+        help="a Demes file, a stdpopsim model, or a table of times and sizes, such as those of "
+        "SMC++, MSMC2, Stairway Plot and Relate; add :NAME to choose one of its populations",
+    )
+    group.add_argument(
+        "--demography-columns",
+        metavar="NAME,…",
+        help="headings for that table's columns, such as years,size; _ skips one",
+    )
+    group.add_argument(
+        "--generation-time",
+        type=_years,
+        metavar="YEARS",
+        help="converts a table in years (default: that of --species)",
     )
     for rate in ("mutation", "recombination"):
         group.add_argument(

@@ -53,6 +53,12 @@ def unchecked(scores: Features, reason: str) -> Check:
     return Check(against_neutral(scores.arrays["log_probabilities"]), summary)
 
 
+def powerless(scores: Features, explanation: str) -> Check:
+    """Any null fits a classifier that is near chance, so no check is made."""
+    summary = {"verdict": "withheld", "cause": "classifier", "explanation": explanation}
+    return Check(against_neutral(scores.arrays["log_probabilities"]), summary)
+
+
 def _summaries(scores: Features) -> dict[tuple[str, str], np.ndarray]:
     spectrum = scores.arrays["spectrum"]
     shares = spectrum / np.maximum(spectrum.sum(axis=1, keepdims=True), 1)

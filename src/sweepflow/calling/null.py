@@ -9,6 +9,8 @@ from sweepflow.calling.windows import grouped
 from sweepflow.features import Features
 from sweepflow.frames import WINDOWS_PER_FRAME
 
+# The fewest simulations, of each kind, on which an error rate may rest.
+LEAST_NEUTRAL, LEAST_LINKED = 100, 30
 # The tail starts where this many simulations, or this share of them, lie beyond.
 _TAIL_COUNT, _TAIL_SHARE = 30, 0.015
 # A shoulder is compared with at least this share of the linked simulations.

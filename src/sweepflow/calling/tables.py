@@ -7,7 +7,6 @@ import numpy as np
 from sweepflow.calling.candidates import Peaks, window_numbers
 from sweepflow.calling.null import Null, against_neutral
 from sweepflow.calling.windows import log_prior, probability_columns
-from sweepflow.coalescent.history import SizeHistory
 from sweepflow.features import Features
 from sweepflow.frames import CENTRAL_WINDOW
 from sweepflow.models.ranges import ESTIMATED
@@ -62,11 +61,17 @@ def sweep_classes(windows: Table, rows: np.ndarray) -> np.ndarray:
 
 
 def candidate_table(
-    scores: Features, windows: Table, peaks: Peaks, p_values: np.ndarray, q_values: np.ndarray
+    scores: Features,
+    windows: Table,
+    peaks: Peaks,
+    p_values: np.ndarray,
+    q_values: np.ndarray,
+    scenario: dict[str, Any],
 ) -> Table:
     """Best first by p-value, or without any in the order of their peaks' heights.
 
     Where the q-values are withheld, as NaN, the p-values rank the candidates but are not shown.
+    scenario: that on whose scale the estimates are.
     """
     rows, withheld = peaks.rows, np.isnan(q_values)
     start, end = windows["start"][peaks.first], windows["end"][peaks.last]
@@ -82,7 +87,7 @@ def candidate_table(
     } | {name: windows[name][rows] for name in ("p_hard", "p_soft", "evidence", "flag")}
     table["peak_window"] = windows["start"][rows]
     if "estimates" in scores.arrays:
-        table |= _estimates(scores.take(rows), scores.origin["model"]["scenario"])
+        table |= _estimates(scores.take(rows), scenario)
         table["peak"] = np.clip(table.pop("position"), start, end - 1)
     order = np.lexsort([np.arange(len(rows)), np.nan_to_num(p_values)])
     likely = np.where(withheld, table["p_sweep"] > 0.5, p_values <= _LISTED_P_VALUE)
@@ -93,7 +98,7 @@ def candidate_table(
 def _estimates(peaks: Features, scenario_fields: dict[str, Any]) -> Table:
     """Medians and 90% intervals: scaled by the effective size, and natural if rates are known."""
     scenario = Scenario.model_validate(scenario_fields)
-    size = SizeHistory.from_epochs(scenario.histories[0]).effective_size()
+    size = scenario.effective_size()
     natural = 1.0 if scenario.rates_known else np.nan
     found = dict(zip(ESTIMATED, peaks.arrays["estimates"].transpose(1, 0, 2), strict=True))
     frame_starts = (

@@ -32,12 +32,17 @@ _MOST_GENOTYPE_WORDS = 50_000_000
 
 @dataclass(frozen=True)
 class Simulator:
-    """Makes the replicates of one scenario, each from its own seed."""
+    """Makes the replicates of one scenario, each from its own seed.
+
+    observes: False leaves out the masks, missing calls and errors of polarisation, for a reader of
+        the replicates to add.
+    """
 
     scenario: Scenario
     histories: Sequence[SizeHistory]
     templates: Sequence[Genotypes]
     profiles: Sequence[RateMap]
+    observes: bool = True
 
     @classmethod
     def of(cls, scenario: Scenario, templates: Sequence[Genotypes] = ()) -> "Simulator":
@@ -133,6 +138,8 @@ class Simulator:
         seen = self.scenario.observation
         if generator.random() < seen.thinned_fraction:
             genotypes = thin_a_stretch(genotypes, generator)
+        if not self.observes:
+            return genotypes.common(seen.minimum_minor_count)
         if template is not None:
             genotypes = lay_template(genotypes, template, generator)
         # Too few real frames have a gap by their centre to learn from. The null has only real ones.

@@ -7,7 +7,7 @@ import numpy as np
 from sweepflow import intervals
 from sweepflow.extraction import kernels
 from sweepflow.extraction.coding import code_snps
-from sweepflow.extraction.side_files import NO_BASES, SideFiles
+from sweepflow.extraction.side_files import NO_BASES, Tracks
 from sweepflow.extraction.sites import Sites, Stretch, resolve_stretch
 from sweepflow.extraction.store import RecordStore
 from sweepflow.formats.regions import OPEN_END
@@ -19,6 +19,10 @@ _ALL_SITES_ADJACENT = 0.75
 _LONGEST_EMPTY_FLANK = 100_000
 # A contig's own end is scanned too if it is within this many mean spacings of the SNPs.
 _SPACINGS_TO_END = 25
+# An all-sites base needs this share of the calls that the contig's SNPs have on average.
+_LEAST_CALLED = 0.5
+# One called base in so many is kept among the other positions, to show that there were calls.
+_CALLED_BASE_STEP = 1000
 
 
 def _intersect(bases: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -32,10 +36,11 @@ class Contig:
 
     haploid: bool (individuals,), who is written as haploid.
     all_sites, span, accessible: known after the survey. span is None if there is nothing to scan.
+    other_alleles: known after `pieces`; see `Stretch`.
     """
 
     def __init__(
-        self, name: str, store: RecordStore, side: SideFiles, region: np.ndarray | None, length: int
+        self, name: str, store: RecordStore, side: Tracks, region: np.ndarray | None, length: int
     ) -> None:
         self.name = name
         self._store, self._side, self._length = store, side, length
@@ -44,6 +49,8 @@ class Contig:
         self.all_sites = False
         self.span: tuple[int, int] | None = None
         self.accessible = NO_BASES
+        self.other_alleles = 0
+        self._least_called = 0.0
 
     @property
     def haploid(self) -> np.ndarray:
@@ -61,18 +68,20 @@ class Contig:
             allowed = _intersect(kept, allowed)
         if len(excluded := self._side.excluded(self.name)):
             allowed = intervals.subtract(allowed, excluded)
-        bases = runs = snps = 0
-        record_ends, snp_ends = [], []
+        bases = runs = snps = calls = 0
+        record_ends, snp_ends, individuals = [], [], len(self.haploid)
         for stretch in self._stretches():
             recorded, positions = stretch.recorded_bases(), stretch.sites.positions
             bases += int(np.sum(recorded[:, 1] - recorded[:, 0]))
             runs += len(recorded)
             snps += len(positions)
+            calls += int(stretch.sites.called(individuals).sum())
             record_ends += [int(recorded[0, 0]), int(recorded[-1, 1])]
             if len(positions):
                 snp_ends += [int(positions[0]), int(positions[-1]) + 1]
                 yield stretch.sites.select(intervals.contains(allowed, positions))
         self.all_sites = bases - runs >= _ALL_SITES_ADJACENT * bases and 2 * snps < bases
+        self._least_called = _LEAST_CALLED * (calls / snps if snps else individuals)
         # With a mask, whether monomorphic records were removed must make no difference.
         if ends := snp_ends if self._side.has_mask and not self.all_sites else record_ends:
             first, last = min(ends), max(ends)
@@ -104,7 +113,7 @@ class Contig:
         for stretch in self._stretches():
             causes = stretch.records["cause"]
             causes[causes == kernels.USED] = kernels.MASKED
-            counts += np.bincount(causes, minlength=len(counts))
+            stretch.count(counts)
 
     def pieces(
         self, ploidy: np.ndarray, paralogs: np.ndarray, counts: np.ndarray
@@ -130,17 +139,22 @@ class Contig:
                 phased=self.phased,
             )
             verdicts = np.where(coded.segregates, kernels.USED, kernels.INVARIANT)
+            if self.all_sites:
+                verdicts[sites.called(len(ploidy)) < self._least_called] = kernels.FEW_CALLS
             verdicts[intervals.contains(paralogs, positions)] = kernels.PARALOG
             verdicts[~intervals.contains(self.accessible, positions)] = kernels.MASKED
             used = verdicts == kernels.USED
             if self.all_sites:
-                own_bases, others = _intersect(stretch.called_bases(), accessible), positions[:0]
+                called = stretch.called_bases(len(ploidy), self._least_called)
+                own_bases = _intersect(called, accessible)
+                others = np.setdiff1d(_spaced_bases(own_bases), positions[used])
             else:
                 own_bases = NO_BASES if index else accessible
                 others = _other_positions(stretch.records, positions[used], start, end)
             causes = stretch.records["cause"]
             causes[causes == kernels.USED] = verdicts
-            counts += np.bincount(causes, minlength=len(counts))
+            stretch.count(counts)
+            self.other_alleles += stretch.other_alleles
             yield Genotypes(
                 contig=self.name,
                 start=start,
@@ -156,6 +170,12 @@ class Contig:
                 other_positions=others,
                 genetic_map=genetic_map[:0] if index else genetic_map,
             )
+
+
+def _spaced_bases(bases: np.ndarray) -> np.ndarray:
+    steps = -(-bases.ravel()[[0, -1]] // _CALLED_BASE_STEP) if len(bases) else (0, 0)
+    spaced = _CALLED_BASE_STEP * np.arange(*steps)
+    return spaced[intervals.contains(bases, spaced)]
 
 
 def _other_positions(records: np.ndarray, snps: np.ndarray, start: int, end: int) -> np.ndarray:

@@ -23,8 +23,32 @@ CAUSES = (
     "repeated_position",
     "masked",
     "excess_heterozygosity",
+    "few_calls",
 )
-USED, FILTERED, NO_GENOTYPES, INVARIANT, NOT_SNP, MULTIALLELIC, REPEATED, MASKED, PARALOG = range(9)
+USED, FILTERED, NO_GENOTYPES, INVARIANT, NOT_SNP, MULTIALLELIC, REPEATED, MASKED = range(8)
+PARALOG, FEW_CALLS = 8, 9
+
+# What becomes of a call, in a record that passes its filters.
+CALL_CAUSES = (
+    "kept",
+    "missing",
+    "failed_filter",
+    "no_reads",
+    "low_depth",
+    "low_quality",
+    "half_missing",
+    "unlisted_allele",
+    "other_allele",
+    "haploid_call",
+)
+KEPT, UNCALLED, FAILED_FILTER, NO_READS, LOW_DEPTH, LOW_QUALITY, HALF_MISSING, UNLISTED = range(8)
+OTHER_ALLELE, HAPLOID_CALL = 8, 9
+
+# What is counted for each individual: its whole calls by ploidy, those of them that are
+# heterozygous or have only other alleles than REF, and those that were written as missing.
+HAPLOID, DIPLOID, HETEROZYGOUS, ALTERNATE, BLANK = range(TALLIES := 5)
+# Heterozygous calls. Those in a named phase set are among the phased ones.
+UNPHASED, PHASED, IN_SET = range(3)
 
 # The two rows of bits that an allele has.
 CARRIED, MISSING = 0, 1
@@ -41,21 +65,26 @@ def pack_calls(
     widths: np.ndarray,
     column_count: int,
     columns: np.ndarray,
-    rejected: np.ndarray,
+    verdicts: np.ndarray,
+    sets: np.ndarray,
     first_rows: np.ndarray,
     causes: np.ndarray,
+    called: np.ndarray,
     bits: np.ndarray,
-    ploidy_votes: np.ndarray,
+    tallies: np.ndarray,
+    dropped: np.ndarray,
     phase_votes: np.ndarray,
+    set_range: np.ndarray,
 ) -> tuple[int, int]:
     """Fill a row of bits for each allele of each record that is not FILTERED.
 
     calls: the records' int32 (column_count, width) one after another; see `Batch`.
-    rejected: bool (records, column_count), calls to treat as missing; or of no rows.
+    verdicts, sets: (records, column_count) or of no rows; see `calls`.
     first_rows: (records + 1,), where each record's alleles start in `bits`.
+    called: (records,); gains the individuals with a whole call.
     bits: zeros, uint64 (alleles, words). REF's row gets the missing places, ALT's the carriers.
-    ploidy_votes: (individuals,); gains 1 for a haploid call and loses 1 for a diploid one.
-    phase_votes: gains the heterozygous calls that are unphased, and those that are phased.
+    tallies: (individuals, TALLIES). dropped: by CALL_CAUSES. phase_votes: UNPHASED to IN_SET.
+    set_range: (individuals, 2), the lowest and highest phase set of their heterozygous calls.
 
     Returns the record and the individual of the first polyploid call, or else -1 twice.
     """
@@ -64,36 +93,63 @@ def pack_calls(
         width = widths[record]
         start = offset
         offset += width * column_count
-        if causes[record] == FILTERED or width == 0:
+        if causes[record] == FILTERED:
+            continue
+        if width == 0:
+            for column in columns:
+                called[record] += len(verdicts) == 0 or verdicts[record, column] == KEPT
             continue
         row = first_rows[record]
         allele_count = first_rows[record + 1] - row
-        called = False
+        whole = halves = 0
         for individual in range(len(columns)):
-            at = start + width * columns[individual]
+            column = columns[individual]
+            at = start + width * column
             first = (calls[at] >> 1) - 1
             second = (calls[at + 1] >> 1) - 1 if width > 1 else _PADDING
-            if width > 2 and calls[at + 2] >= 0 and (first >= 0 or second >= 0):
+            highest = max(first, second)
+            verdict = verdicts[record, column] if len(verdicts) else KEPT
+            if highest < 0:
+                tallies[individual, BLANK] += 1
+                dropped[UNCALLED] += 1
+            elif width > 2 and calls[at + 2] >= 0:
                 return record, individual
-            unlisted = max(first, second) >= allele_count
-            if unlisted or (len(rejected) and rejected[record, columns[individual]]):
+            elif verdict != KEPT or highest >= allele_count:
+                dropped[UNLISTED if verdict == KEPT else verdict] += 1
                 first = second = -1
-            called |= max(first, second) >= 0
-            if first >= 0 and second >= 0:
-                ploidy_votes[individual] -= 1
-                if first == 0 and second == 0:
+            elif first < 0 or second == -1:
+                dropped[HALF_MISSING] += 1
+                halves += 1
+            elif second <= _PADDING:
+                whole += 1
+                tallies[individual, HAPLOID] += 1
+                tallies[individual, ALTERNATE] += first > 0
+            else:
+                whole += 1
+                tallies[individual, DIPLOID] += 1
+                if highest == 0:
                     continue
+                tallies[individual, ALTERNATE if first == second else HETEROZYGOUS] += 1
                 if first != second:
-                    phase_votes[calls[at + 1] & 1] += 1
-            elif first >= 0 and second <= _PADDING:
-                ploidy_votes[individual] += 1
+                    phased = calls[at + 1] & 1
+                    phase_votes[phased] += 1
+                    if phased and len(sets) and sets[record, column] >= 0:
+                        phase_votes[IN_SET] += 1
+                        set_range[individual, 0] = min(
+                            set_range[individual, 0], sets[record, column]
+                        )
+                        set_range[individual, 1] = max(
+                            set_range[individual, 1], sets[record, column]
+                        )
             word = individual >> 5
             bit = _ONE << np.uint64(2 * (individual & 31))
             if first != 0:
                 bits[row + max(first, 0), word] |= bit
             if second != 0:
                 bits[row + max(second, 0), word] |= bit << _ONE
-        if called:
+        called[record] = whole
+        dropped[KEPT] += whole
+        if whole + halves:
             causes[record] = INVARIANT
     return -1, -1
 

@@ -28,14 +28,16 @@ class Population:
 class SampleTable:
     """members: for each population that has samples in the VCF, those samples."""
 
-    def __init__(self, files: Sequence[VcfFile], path: Path | None) -> None:
+    def __init__(self, files: Sequence[VcfFile], path: Path | None, column: str | None) -> None:
         self._files, self._path = files, path
         self._in_vcf = {name for file in files for name in file.samples}
-        self._listed = (
-            read_samples(path, self._in_vcf)
-            if path
-            else dict.fromkeys(self._in_vcf, ONLY_POPULATION)
-        )
+        self._listed, self._notes = dict.fromkeys(self._in_vcf, ONLY_POPULATION), []
+        if path:
+            table = read_samples(path, self._in_vcf, column)
+            self._listed, self._notes = table.populations, [table.note]
+            logger.info(table.note)
+        elif column:
+            raise InputError("--population-column needs --samples, the table that has the column.")
         self.members: dict[str, list[str]] = {}
         for name in sorted(self._in_vcf.intersection(self._listed)):
             self.members.setdefault(self._listed[name], []).append(name)
@@ -67,6 +69,29 @@ class SampleTable:
                     "files of the same samples, or list only the shared ones in --samples."
                 )
 
+    def choose(self, requested: Sequence[str] | None, minimum: int) -> list[str]:
+        """Those to analyse. Without a request, all that have `minimum` individuals in the VCF."""
+        for name in requested or ():
+            self.check(name)
+        names = list(dict.fromkeys(requested or sorted(self.members)))
+        small = [name for name in names if len(self.members[name]) < minimum]
+        if small == names:
+            sizes = listing(f"{name} has {len(self.members[name])}" for name in small)
+            sizes = sizes if self._path else f"the VCF has {len(self._in_vcf)}"
+            raise InputError(
+                f"{self._path or self._files[0].path}: a scan needs at least {minimum} individuals "
+                f"of a population, but {sizes}. Give a larger sample."
+            )
+        if small:
+            fate = "that will be refused" if requested else "left out"
+            logger.info(
+                "Populations %s, with under %d individuals: %s.", fate, minimum, listing(small)
+            )
+        names = [name for name in names if requested or name not in small]
+        for name in names:
+            self.check(name)
+        return names
+
     def population(self, name: str | None) -> Population:
         if name is None:
             if len(self.members) > 1:
@@ -77,7 +102,7 @@ class SampleTable:
             (name,) = self.members
         self.check(name)
         listed = {sample for sample, population in self._listed.items() if population == name}
-        notes = []
+        notes = list(self._notes)
         for text, samples in (
             (f"Samples listed in {name} that are not in the VCF", listed - self._in_vcf),
             ("Samples of the VCF that are in no population", self._in_vcf - self._listed.keys()),

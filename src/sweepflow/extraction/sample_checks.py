@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sweepflow.extraction import relatives
+from sweepflow.extraction import kernels, relatives
 from sweepflow.extraction.contigs import Contig
 from sweepflow.extraction.evidence import Evidence, Heterozygosity
 from sweepflow.extraction.side_files import NO_BASES
@@ -34,6 +34,9 @@ _STANDARD_ERRORS = 3
 
 _PARALOG_SNPS = 5
 _PARALOG_GAP = 2000
+
+# An individual's calls lack the reference homozygotes if under this share of so many are such.
+_NO_REFERENCE, _FEWEST_CALLS = 0.001, 200
 
 _CLONAL_SHARE = 0.25
 _FEWEST_CLONAL = 5
@@ -208,12 +211,36 @@ def _check_structure(
         logger.info("The smaller of two distinct groups: %s.", _names(samples, kept[split.smaller]))
 
 
-def check_samples(contigs: Sequence[Contig], samples: Sequence[str]) -> Findings:
-    """Survey the contigs and judge the sample. Names go to the log, counts to the notes."""
+def _merged(tallies: np.ndarray) -> np.ndarray:
+    """bool (individuals,): whose homozygous reference calls were written as missing."""
+    called = tallies[:, kernels.HAPLOID] + tallies[:, kernels.DIPLOID]
+    heterozygous, blank = tallies[:, kernels.HETEROZYGOUS], tallies[:, kernels.BLANK]
+    reference = called - heterozygous - tallies[:, kernels.ALTERNATE]
+    # Where only most were, over half of what is left is heterozygous, which mating cannot give.
+    mostly = blank.sum() > called.sum() and 2 * heterozygous.sum() > called.sum()
+    lacking = (reference < _NO_REFERENCE * called) & (4 * blank > called)
+    return (called >= _FEWEST_CALLS) & (lacking | mostly)
+
+
+def check_samples(
+    contigs: Sequence[Contig], samples: Sequence[str], tallies: np.ndarray
+) -> Findings:
+    """Survey the contigs and judge the sample. Names go to the log, counts to the notes.
+
+    tallies: of the calls as they were written; see `kernels.pack_calls`.
+    """
     findings = Findings(np.zeros(len(samples), dtype=bool))
     evidence = _survey(contigs, samples, findings)
     total = evidence.total
-    if evidence.excessive_snps >= max(total.common_snps, _FEWEST_COMMON_SNPS):
+    if (merged := _merged(tallies)).any():
+        findings.refusal = (
+            f"{merged.sum():,} of {len(samples):,} individuals have missing calls where they "
+            "should have the reference genotype (./. for 0/0), so every allele would seem common. "
+            "Files of single samples were merged, and not called jointly. Call all the samples "
+            "jointly, as from their gVCFs, or leave these out with --samples."
+        )
+        logger.info("Individuals that lack reference calls: %s.", _names(samples, merged))
+    elif evidence.excessive_snps >= max(total.common_snps, _FEWEST_COMMON_SNPS):
         findings.refusal = (
             f"{evidence.excessive_snps:,} SNPs, most of the common ones, are heterozygous in "
             "nearly everyone, as in clones, hybrids or polyploids called as diploid. Give a sample "

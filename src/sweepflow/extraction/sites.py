@@ -49,6 +49,9 @@ class Sites:
         carriers = count_bits(self.alleles)
         return (carriers > 0) & (carriers + count_bits(self.missing) < 2 * individuals)
 
+    def called(self, individuals: int) -> np.ndarray:
+        return individuals - count_bits(self.missing) // 2
+
     def heterozygous(self) -> np.ndarray:
         """As `alleles`, with the first place set for each heterozygous call."""
         return (self.alleles ^ self.alleles >> np.uint64(1)) & FIRST_PLACES
@@ -56,10 +59,14 @@ class Sites:
 
 @dataclass(frozen=True)
 class Stretch:
-    """records: sorted, with one USED record for each of the sites."""
+    """records: sorted, with one USED record for each of the sites.
+
+    other_alleles: the calls at the sites that are missing for an allele such as `*`.
+    """
 
     records: np.ndarray
     sites: Sites
+    other_alleles: int
 
     def _spans(self, chosen: np.ndarray | slice) -> np.ndarray:
         starts = self.records["position"][chosen]
@@ -68,14 +75,20 @@ class Stretch:
     def recorded_bases(self) -> np.ndarray:
         return self._spans(slice(None))
 
-    def called_bases(self) -> np.ndarray:
-        """The bases at which a biallelic SNP was seen, or would have been."""
+    def called_bases(self, individuals: int, least: float) -> np.ndarray:
+        """The bases at which a biallelic SNP was seen, or would have been, in `least` calls."""
         causes = self.records["cause"]
-        plain = self._spans((causes == kernels.INVARIANT) | (causes == kernels.NOT_SNP))
-        # One part of a split record may be invariant where the others conflict.
-        unusable = self._spans((causes == kernels.MULTIALLELIC) | (causes == kernels.REPEATED))
-        snps = self._spans(causes == USED)
-        return intervals.merge(np.concatenate([intervals.subtract(plain, unusable), snps]))
+        plain = (causes == kernels.INVARIANT) | (causes == kernels.NOT_SNP)
+        plain &= self.records["called"] >= least
+        # A block may span a filtered base, and one part of a split record may be invariant where
+        # the others conflict.
+        unusable = self._spans(~plain)
+        snps = self.sites.positions[self.sites.called(individuals) >= least, np.newaxis] + [0, 1]
+        return intervals.merge(np.vstack([intervals.subtract(self._spans(plain), unusable), snps]))
+
+    def count(self, counts: np.ndarray) -> None:
+        """Add the records to `counts`, by cause."""
+        counts += np.bincount(self.records["cause"][~self.records["copy"]], minlength=len(counts))
 
 
 def _whole_calls(bits: np.ndarray, haploid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -126,4 +139,8 @@ def resolve_stretch(records: np.ndarray, alleles: np.ndarray, haploid: np.ndarra
     causes = verdicts[np.cumsum(opens) - 1]
     causes[(causes == USED) & ~opens] = kernels.REPEATED
     records["cause"][carrying] = causes
-    return Stretch(records, sites.select(verdicts == USED))
+    sites = sites.select(verdicts == USED)
+    others = np.flatnonzero(bases == UNKNOWN_BASE)
+    places = bits[others[np.isin(alleles["position"][others], sites.positions)], CARRIED]
+    lost = count_bits((places | places >> np.uint64(1)) & FIRST_PLACES).sum()
+    return Stretch(records, sites, int(lost))

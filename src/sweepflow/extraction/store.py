@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from sweepflow.extraction import kernels
 from sweepflow.extraction.records import RECORD, PackedBatch, allele_type
 
 # A stretch of this many bases times individuals is in memory at once.
@@ -20,10 +21,15 @@ Extents = list[tuple[int, int]]
 
 @dataclass
 class StoredContig:
-    """What is known of a contig from its records alone. For the votes, see `pack_calls`."""
+    """What is known of a contig from its records alone; see `pack_calls`.
 
-    ploidy_votes: np.ndarray
+    by_ploidy: (individuals, 2), their haploid and their diploid calls.
+    """
+
+    by_ploidy: np.ndarray
     phase_votes: np.ndarray
+    set_range: np.ndarray | None = None
+    first_position: int = 2**62
     last_position: int = 0
     records: dict[int, Extents] = field(default_factory=dict)
     alleles: dict[int, Extents] = field(default_factory=dict)
@@ -31,29 +37,48 @@ class StoredContig:
     @property
     def haploid(self) -> np.ndarray:
         """bool (individuals,): who has mostly haploid calls. Those with none follow the rest."""
-        votes = self.ploidy_votes
+        votes = self.by_ploidy[:, kernels.HAPLOID] - self.by_ploidy[:, kernels.DIPLOID]
         return np.where(votes == 0, np.sign(votes).sum() > 0, votes > 0)
 
     @property
+    def phased_in_blocks(self) -> bool:
+        """Phasing a whole contig may leave the caller's short sets on a few of the calls."""
+        if self.set_range is None:
+            return False
+        in_sets = 2 * self.phase_votes[kernels.IN_SET] > self.phase_votes[kernels.PHASED]
+        return bool(in_sets and np.any(self.set_range[:, 0] < self.set_range[:, 1]))
+
+    @property
     def phased(self) -> bool:
-        return bool(self.phase_votes[0] <= _MOST_UNPHASED * self.phase_votes.sum())
+        unphased, phased = self.phase_votes[[kernels.UNPHASED, kernels.PHASED]]
+        return bool(unphased <= _MOST_UNPHASED * (unphased + phased)) and not self.phased_in_blocks
 
 
 class RecordStore:
+    """tallies, dropped: as in `pack_calls`, over all contigs."""
+
     def __init__(self, scratch: BinaryIO, individuals: int) -> None:
         self._scratch = scratch
         self._allele_type = allele_type(individuals)
         self._stretch = min(_BASES_TIMES_INDIVIDUALS // individuals, _LONGEST_STRETCH)
         self.contigs: dict[str, StoredContig] = {}
+        self.tallies = np.zeros((individuals, kernels.TALLIES), dtype=np.int64)
+        self.dropped = np.zeros(len(kernels.CALL_CAUSES), dtype=np.int64)
 
     def add(self, batch: PackedBatch) -> None:
         if batch.contig not in self.contigs:
             self.contigs[batch.contig] = StoredContig(
-                np.zeros(len(batch.ploidy_votes), dtype=np.int32), np.zeros(2, dtype=np.int64)
+                np.zeros((len(batch.tallies), 2), dtype=np.int32), np.zeros_like(batch.phase_votes)
             )
         contig = self.contigs[batch.contig]
-        contig.ploidy_votes += batch.ploidy_votes
+        self.tallies += batch.tallies
+        self.dropped += batch.dropped
+        contig.by_ploidy += batch.tallies[:, [kernels.HAPLOID, kernels.DIPLOID]]
         contig.phase_votes += batch.phase_votes
+        if batch.set_range is not None:
+            both = np.stack([at for at in (batch.set_range, contig.set_range) if at is not None])
+            contig.set_range = np.column_stack([both[..., 0].min(axis=0), both[..., 1].max(axis=0)])
+        contig.first_position = min(contig.first_position, int(batch.records["position"].min()))
         contig.last_position = max(contig.last_position, int(batch.records["position"].max()))
         self._write(batch.records, contig.records)
         self._write(batch.alleles, contig.alleles)

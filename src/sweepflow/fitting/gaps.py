@@ -22,7 +22,9 @@ _SPARSE, _DENSE, _LOG_ODDS = 0.05, 0.6, 25.0
 _SWEPT_SHARE, _LEAST_INSIDE = 0.6, 3
 # A void ends abruptly if the nearest records on both sides would have put this many into it.
 _NEAREST_RECORDS, _ABRUPT_RECORDS = 8, 25
-# With a mask, a void is data unless it is this many spacings long: a part left out of the VCF.
+# With a mask, a gap must be obvious: this many spacings long, and without records of any kind.
+_OBVIOUS_SPACINGS = 200
+# A void of this many spacings is a part left out of the VCF, whatever its ends are like.
 _OMITTED_SPACINGS = 3000
 
 
@@ -39,17 +41,23 @@ def find_gaps(genotypes: Genotypes) -> np.ndarray:
     spacing = max(np.median(np.diff(places[1:-1:_RECORDS_PER_BLOCK])) / _RECORDS_PER_BLOCK, 1)
     lengths = np.diff(places) / spacing
 
-    lost = lengths > _OMITTED_SPACINGS
+    lost = omitted = lengths > _OMITTED_SPACINGS
     # Without rare alleles, a sweep too leaves a void with abrupt ends.
-    if not known and np.mean(genotypes.minor_counts() == 1) > 0.05:
-        lost |= _abrupt(lengths)
+    if has_rare_alleles := np.mean(genotypes.minor_counts() == 1) > 0.05:
+        lost = omitted | _abrupt(lengths)
     voids = np.flatnonzero(lost)
     found = voids[:, None] + np.arange(2)
-    if not known:
+    if has_rare_alleles or not known:
         sparse = _sparse_runs(lengths)
         broken = np.diff(np.searchsorted(voids, sparse))[:, 0] > 0
         swept = _look_swept(genotypes, places[sparse], spacing, broken)
         found = np.concatenate([found, sparse[~swept]])
+    if known:
+        bases = np.diff(places[found])[:, 0]
+        others = np.diff(np.searchsorted(genotypes.other_positions, marks[found] + [1, 0]))[:, 0]
+        expected = bases * len(genotypes.other_positions) / max(places[-1], 1)
+        obvious = (bases > _OBVIOUS_SPACINGS * spacing) & (others < np.maximum(expected / 3, 1))
+        found = np.concatenate([found[obvious], np.flatnonzero(omitted)[:, None] + np.arange(2)])
     return intervals.merge(marks[found] + [1, 0])
 
 

@@ -1,5 +1,6 @@
 """Whether to use phase and ancestral alleles, and how well the data know them."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from sweepflow.errors import InputError
 from sweepflow.features import Definition
 from sweepflow.genotypes import Genotypes
 from sweepflow.options import DEFAULT_MISPOLARISATION
+
+logger = logging.getLogger(__name__)
 
 # Shares of the SNPs: on phased contigs; with an ancestral allele; and the same on one contig.
 _LEAST_PHASED, _LEAST_POLARISED, _LEAST_POLARISED_CONTIG = 0.9, 0.6, 0.3
@@ -48,10 +51,19 @@ def choose_phase(
         contig = next(piece.contig for piece in pieces if not piece.phased)
         raise InputError(
             f"{source}: contig {contig} is not phased, since heterozygous calls are written with / "
-            "and not |. Phase the VCF, or leave out --phased and any phased model or scenario."
+            "and not |, or are phased only within blocks (FORMAT/PS). Phase whole contigs, or "
+            "leave out --phased and any phased model or scenario."
         )
     share = sum(int(piece.polarised.sum()) for piece in pieces) / snps.sum()
     if share < _LEAST_POLARISED or (trained and not (trained.polarised or trained.derived_counts)):
+        cause = "the model was trained without them"
+        if share < _LEAST_POLARISED:
+            cause = f"{share:.0%} of the SNPs have one, and {_LEAST_POLARISED:.0%} are needed"
+        if share or mispolarisation is not None:
+            unused = (
+                "are not used" if mispolarisation is None else "and --mispolarisation are not used"
+            )
+            logger.warning("Ancestral alleles %s, since %s.", unused, cause)
         return Phase(phased)
     mistaken = DEFAULT_MISPOLARISATION if mispolarisation is None else mispolarisation
     return Phase(phased, round(float(share), 3), mistaken)

@@ -1,5 +1,6 @@
 """Fitting a whole scenario to one population. docs/method.md explains each part."""
 
+import contextlib
 import math
 from dataclasses import asdict, dataclass
 
@@ -9,9 +10,10 @@ from sweepflow.coalescent.history import SizeHistory
 from sweepflow.errors import InputError
 from sweepflow.features import OK
 from sweepflow.fitting import scales
-from sweepflow.fitting.background import choose_templates, neutral_looking
+from sweepflow.fitting.background import Windows, choose_templates, neutral_looking
 from sweepflow.fitting.layout import Layout, lay_out
 from sweepflow.fitting.phase import Phase
+from sweepflow.fitting.plausibility import check_mutation, check_recombination
 from sweepflow.fitting.rates import Matcher, Recombination, around
 from sweepflow.fitting.scales import significant
 from sweepflow.fitting.size_history import Spectrum, fit_histories
@@ -35,6 +37,10 @@ _SPARSE_SPACING, _SPARSE_RATIO = 1000, 4
 _WIDEST_DEPARTURE = 1.5
 
 
+class TooLittleData(InputError):
+    """A mask may be to blame."""
+
+
 @dataclass(frozen=True)
 class Data:
     """A population's surveyed genotypes, and the rarest allele that is kept in them."""
@@ -56,7 +62,7 @@ class Data:
         windows = sum(int(np.sum(layout.status == OK)) for layout in layouts)
         if windows < least_windows:
             longest = max(piece.end - piece.start for piece in self.survey.pieces)
-            raise InputError(
+            raise TooLittleData(
                 f"{self.source}: too little sequence to scan. {self.survey.snps():,} SNPs lie on "
                 f"{self.survey.bases():,} usable bp, and the longest contig spans {longest:,} bp. "
                 f"That gives {windows} windows of {window_size:,} bp with enough of a frame "
@@ -95,7 +101,16 @@ def adapt_scenario(
 ) -> tuple[Scenario, list[Genotypes]]:
     """A given scenario, with the data's sample and observed as the data were."""
     window_size = window_size or scenario.window_size
-    templates = choose_templates(data.layouts(window_size, 1), np.random.default_rng(data.seed))
+    layouts = data.layouts(window_size, 1)
+    if knowledge.demography or knowledge.mutation_rate:
+        _checked_spectrum(data, layouts, knowledge)
+    if knowledge.recombination_rate:
+        # A given scenario may be used on too few windows to measure their LD.
+        with contextlib.suppress(TooLittleData):
+            matcher = _draft(data, window_size, knowledge)
+            rate = matcher.rough_rate(matcher.draft.mutation_rate.bounds[0] / 2)
+            check_recombination(data.source, knowledge, None, rate, matcher.effective_size)
+    templates = choose_templates(layouts, np.random.default_rng(data.seed))
     losses = scenario.observation.model_dump(include=set(_LOSSES[data.survey.masked]))
     adapted = scenario.changed(
         sample_size=templates[0].chromosomes,
@@ -125,6 +140,9 @@ def fit_scenario(
             matcher = _draft(data, chosen, knowledge)
         _refuse_short(data, span, chosen)
     recombination = matcher.recombination(rate)
+    check_recombination(
+        data.source, knowledge, data.mean_map_rate, recombination.rate, matcher.effective_size
+    )
     return _widen(data, matcher, recombination, knowledge), list(matcher.templates)
 
 
@@ -132,7 +150,7 @@ def _refuse_short(data: Data, span: int, window_size: int) -> None:
     """A null that is fitted within one frame cannot show a sweep that fills the frame."""
     needed = scales.LEAST_FRAMES * WINDOWS_PER_FRAME * window_size
     if span < needed:
-        raise InputError(
+        raise TooLittleData(
             f"{data.source}: too little sequence to scan. It spans {span:,} bp, and its diversity "
             f"needs windows of {window_size:,} bp. One sweep could cover it all and leave no "
             f"background to fit, so give at least {needed:,} bp, or a --scenario "
@@ -158,13 +176,26 @@ def _epochs(history: SizeHistory, factor: float = 1.0) -> list[Epoch]:
     ]
 
 
+def _checked_spectrum(
+    data: Data, layouts: list[Layout], knowledge: Knowledge
+) -> tuple[Windows, Spectrum]:
+    """The background, if a given history and mutation rate could have given it."""
+    windows = neutral_looking(layouts)
+    called = np.concatenate([layout.genotypes.allele_counts()[1] for layout in layouts])
+    spectrum = Spectrum.of(windows, called, data.minimum_minor_count)
+    fitting_rate = None
+    if knowledge.demography:
+        fitting_rate = spectrum.mutation_rate(SizeHistory.from_epochs(knowledge.demography.epochs))
+    diversity = windows.diversity.sum() / windows.bases.sum()
+    check_mutation(data.source, knowledge, diversity, fitting_rate)
+    return windows, spectrum
+
+
 def _draft(data: Data, window_size: int, knowledge: Knowledge) -> Matcher:
     """All that the frequency spectrum gives: the histories and the mutation rate."""
     generator = np.random.default_rng(data.seed)
     layouts = data.layouts(window_size, scales.LEAST_WINDOWS)
-    windows = neutral_looking(layouts)
-    called = np.concatenate([layout.genotypes.allele_counts()[1] for layout in layouts])
-    spectrum = Spectrum.of(windows, called, data.minimum_minor_count)
+    windows, spectrum = _checked_spectrum(data, layouts, knowledge)
     if knowledge.demography:
         histories = [knowledge.demography.epochs]
         best = SizeHistory.from_epochs(histories[0])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sweepflow.genotypes import Genotypes, word_count
+from sweepflow.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES, Genotypes, word_count
 
 _SCALARS = ("contig", "start", "end", "phased", "accessibility_known")
 _POSITIONS = ("positions", "other_positions")
@@ -31,6 +31,7 @@ def pack_block(stretches: Sequence[Genotypes]) -> dict[str, np.ndarray]:
 
 
 def unpack_block(block: Mapping[str, np.ndarray]) -> list[Genotypes]:
+    """A ValueError if the arrays do not agree, since kernels trust their sizes."""
     block = {"missing": np.zeros(len(block["alleles"]), dtype=np.uint64), **block}
     ragged = {
         name: np.split(block[name], np.cumsum(block[f"{name}_lengths"])[:-1]) for name in _RAGGED
@@ -43,5 +44,17 @@ def unpack_block(block: Mapping[str, np.ndarray]) -> list[Genotypes]:
             fields[name] = np.cumsum(fields[name], dtype=np.int64)
         for name in _ROWS:
             fields[name] = fields[name].reshape(-1, word_count(int(fields["ploidy"].sum())))
-        stretches.append(Genotypes(**fields))
+        stretches.append(_checked(Genotypes(**fields)))
     return stretches
+
+
+def _checked(stretch: Genotypes) -> Genotypes:
+    rows = {len(getattr(stretch, name)) for name in ("positions", "polarised", *_ROWS)}
+    pairs = {stretch.accessible.shape[1:], stretch.genetic_map.shape[1:]}
+    if len(rows) > 1 or pairs != {(2,)} or not 0 < stretch.chromosomes <= MOST_CHROMOSOMES:
+        raise ValueError("its arrays differ in size")
+    positions = stretch.positions
+    inside = len(positions) == 0 or (stretch.start <= positions[0] and positions[-1] < stretch.end)
+    if not (inside and 0 <= stretch.start <= stretch.end <= LONGEST_CONTIG):
+        raise ValueError(f"a contig is said to run from {stretch.start} to {stretch.end}")
+    return stretch

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
+from pydantic import BaseModel, PositiveInt, TypeAdapter
 
 from sweepflow.features import Definition, Features, concatenate
 from sweepflow.formats.archive import create_archive, open_archive
+from sweepflow.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES
+from sweepflow.scenario.model import Scenario
 
 
 def write_features(path: Path, features: Features, kind: str = "features") -> None:
@@ -23,14 +27,74 @@ def write_features(path: Path, features: Features, kind: str = "features") -> No
                 archive.add({name: array}, "arrays/")
 
 
+class _Data(BaseModel):
+    population: str = "all"
+    records: dict[str, int] = {}
+    calls: dict[str, int] = {}
+    notes: list[str] = []
+
+
+class _Piece(BaseModel):
+    shard: tuple[PositiveInt, PositiveInt] = (1, 1)
+    data: _Data = _Data()
+
+
+class ModelOrigin(BaseModel):
+    seed: int
+    scenario: Scenario | None
+    metrics: dict[str, Any] = {}
+
+
+class _Origin(_Piece):
+    """What the steps rely on; see `Features`."""
+
+    purpose: Literal["observed", "training", "null"]
+    pieces: list[_Piece] = []
+    seed: int | None = None
+    scenario: Scenario | None = None
+    model: ModelOrigin | None = None
+
+
+def checked_origin(origin: dict[str, Any], *needed: str) -> dict[str, Any]:
+    """For use while an archive is open, which reports what this raises."""
+    _Origin.model_validate(origin)
+    if absent := [key for key in needed if origin.get(key) is None]:
+        raise KeyError(absent[0])
+    return origin
+
+
+def checked_definition(fields: dict[str, Any]) -> Definition:
+    definition = TypeAdapter(Definition).validate_python(asdict(Definition(**fields)))
+    counts = (definition.chromosomes, definition.minimum_minor_count)
+    if not all(0 <= (count or 0) <= MOST_CHROMOSOMES for count in counts):
+        raise ValueError(f"it is said to be of {definition.chromosomes} chromosomes")
+    if definition.window_size is not None and not 0 < definition.window_size < LONGEST_CONTIG:
+        raise ValueError(f"its windows are said to have {definition.window_size} bases")
+    return definition
+
+
 def read_features(path: Path, kind: str = "features") -> Features:
     with open_archive(path, kind) as archive:
-        arrays = archive.arrays("arrays/")
+        archive.require_keys("definition", "origin")
+        arrays, columns = archive.arrays("arrays/"), archive.arrays("columns/")
         for name, values in archive.arrays("ragged/").items():
             ends = archive.array(f"ends/{name}")
             arrays[name] = np.fromiter(np.split(values, ends[:-1]), dtype=object, count=len(ends))
-        definition = Definition(**archive.metadata["definition"])
-        return Features(definition, arrays, archive.arrays("columns/"), archive.metadata["origin"])
+        origin = checked_origin(archive.metadata["origin"], *["model"] * (kind == "scores"))
+        features = Features(
+            checked_definition(archive.metadata["definition"]), arrays, columns, origin
+        )
+        needed = (
+            {"chrom", "start", "end", "status"}
+            if origin["purpose"] == "observed"
+            else {"label", "stream", "index"}
+        )
+        needed |= {"scores": {"log_probabilities"}, "training": {"split"}}.get(kind, set())
+        if absent := sorted(needed - columns.keys() - arrays.keys()):
+            raise KeyError(absent[0])
+        if len({len(each) for each in (*arrays.values(), *columns.values())}) > 1:
+            raise ValueError("its arrays differ in length")
+        return features
 
 
 def read_all(paths: Sequence[Path], kind: str = "features") -> Features:

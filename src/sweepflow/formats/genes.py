@@ -1,21 +1,25 @@
 """Genes from GFF3, GTF or BED, told apart by their content."""
 
+import itertools
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sweepflow.errors import InputError
-from sweepflow.formats.contig_names import ContigNames
-from sweepflow.formats.text import listing, open_text, parse_position
+from sweepflow.errors import InputError, SharedInputError
+from sweepflow.formats.bed import read_intervals
+from sweepflow.formats.contig_names import Aliases, check_extent, match_contigs, no_shared_contig
+from sweepflow.formats.text import open_text, parse_position
 
 _GFF3_ATTRIBUTE = re.compile(r"\s*[^\s=;]+=")
-_GTF_ATTRIBUTE = re.compile(r'\b(gene_id|transcript_id|gene_name|gene) +(?:"([^"]*)"|([^;\s]+))')
-_GFF3_GENE_NAMES = ("Name", "gene_name", "gene", "gene_id", "ID")
-_GFF3_TRANSCRIPT_NAMES = ("gene_name", "gene", "geneID", "gene_id", "Parent", "Name", "ID")
+_GTF_ATTRIBUTE = re.compile(r'\b(gene_\w+|transcript_id|gene) +(?:"([^"]*)"|([^;\s]+))')
+_SYMBOLS = ("gene_name", "gene_symbol", "gene")
+_GFF3_GENE_NAMES = ("gene_symbol", "symbol", "Name", *_SYMBOLS, "gene_id", "ID")
+_GFF3_TRANSCRIPT_NAMES = (*_SYMBOLS, "geneID", "gene_id", "Parent", "Name", "ID")
+_BED_NAMES = (r"symbol|^(gene ?)?name ?2$", r"^gene( ?name)?$", r"^name$", r"^(gene ?)?id$")
 
 
 class Gene(NamedTuple):
@@ -29,22 +33,26 @@ class Gene(NamedTuple):
 
 @dataclass(frozen=True)
 class Annotation:
-    """by_contig: the genes in order of their starts, under the file's own names of contigs."""
+    """by_contig: the genes in order of their starts, under the file's own names of contigs.
+
+    stated: the other names that the file gives its contigs.
+    """
 
     path: Path
     by_contig: dict[str, list[Gene]]
+    stated: Aliases = field(default_factory=dict)
 
-    def on(self, contigs: Collection[str]) -> dict[str, list[Gene]]:
-        """The genes of these contigs, however the file spells them. It must have one of them."""
-        names = ContigNames(self.by_contig)
-        found = {contig: self.by_contig[own] for contig in contigs if (own := names.find(contig))}
-        if not found:
-            raise InputError(
-                f"{self.path}: it shares no contig with the data. It has genes on "
-                f"{listing(self.by_contig)}, and the data are on {listing(contigs)}. Give --genes "
-                "an annotation of the same assembly, with the same names of contigs."
-            )
-        return found
+    def on(self, lengths: Mapping[str, int], aliases: Aliases) -> dict[str, list[Gene]]:
+        """The genes of these contigs, however the file spells them. It must have one of them.
+
+        lengths: by contig, or 0 where they are not known.
+        """
+        matched = match_contigs(lengths, self.by_contig, given=aliases, stated=self.stated)
+        if not matched:
+            raise SharedInputError(no_shared_contig(self.path, self.by_contig, lengths))
+        for name, own in matched.items():
+            check_extent(self.path, own, self.by_contig[own][-1].end, lengths[name])
+        return {name: self.by_contig[matched[name]] for name in lengths if name in matched}
 
 
 class _Piece(NamedTuple):
@@ -62,11 +70,28 @@ def _gene(start: int, end: int, name: str, strand: str) -> Gene:
     return Gene(start, end, name, strand if strand in ("+", "-") else ".")
 
 
-def _bed_piece(cells: list[str], number: int) -> _Piece:
-    contig, start, end, name, _, strand = (cells + [""] * 5)[:6]
-    first, last = parse_position(start), parse_position(end)
-    name = name if name not in ("", ".") else f"{contig}:{first + 1}-{last}"
-    return _Piece(contig, number, _gene(first, last, name, strand))
+def _bed_pieces(path: Path, lines: Iterable[str]) -> Iterator[_Piece]:
+    columns = read_intervals(path, lines, "genes")
+    table, first = columns.table, columns.table.first_column
+    names = [*itertools.chain(*map(table.headed, _BED_NAMES)), first + 3][0]
+    strands = [*table.headed("^strand$"), first + 5][0]
+    for row, contig, start, end in columns.spans(table.rows):
+        name = (
+            row.cell(names) if row.cell(names) not in ("", ".") else f"{contig}:{start + 1}-{end}"
+        )
+        yield _Piece(contig, row.line, _gene(start, end, name, row.cell(strands)))
+
+
+def _attributes(text: str) -> dict[str, str]:
+    return dict(part.strip().split("=", 1) for part in text.split(";") if "=" in part)
+
+
+def _chromosome_names(cells: list[str]) -> list[str]:
+    """What the line that describes a whole sequence calls it, at NCBI or at Ensembl."""
+    found = _attributes(cells[8])
+    # An unplaced scaffold also names the chromosome that it belongs to.
+    named = found.get("chromosome", "") if found.get("genome") == "chromosome" else ""
+    return list(filter(None, [named, *found.get("Alias", "").split(",")]))
 
 
 def _feature_piece(cells: list[str], number: int) -> _Piece | None:
@@ -77,14 +102,14 @@ def _feature_piece(cells: list[str], number: int) -> _Piece | None:
         found = {key: quoted or bare for key, quoted, bare in _GTF_ATTRIBUTE.findall(attributes)}
         if not found.get("gene_id"):
             return None
-        name = found.get("gene_name") or found.get("gene") or found["gene_id"]
+        name = next(found[key] for key in (*_SYMBOLS, "gene_id") if found.get(key))
         # Copies of a gene far apart may share a gene_id, but not a transcript_id.
         whole = (found["gene_id"], found.get("transcript_id"))
         return _Piece(contig, whole, _gene(first, last, name, strand))
     is_gene = kind in ("gene", "pseudogene") or kind.endswith("_gene")
     if not is_gene and kind not in ("mRNA", "transcript"):
         return None
-    found = dict(part.strip().split("=", 1) for part in attributes.split(";") if "=" in part)
+    found = _attributes(attributes)
     keys = _GFF3_GENE_NAMES if is_gene else _GFF3_TRANSCRIPT_NAMES
     name = next((found[key] for key in keys if found.get(key)), f"{contig}:{start}-{end}")
     gene = _gene(first, last, unquote(name).removeprefix("gene:"), strand)
@@ -96,30 +121,46 @@ def _is_feature(cells: list[str]) -> bool:
     return len(cells) >= 9 and cells[6] in ("+", "-", ".", "?") and not cells[2].isdecimal()
 
 
-def _pieces(path: Path) -> Iterator[_Piece]:
-    features: bool | None = None
+def _feature_pieces(
+    path: Path, lines: Iterable[str], stated: dict[str, list[str]]
+) -> Iterator[_Piece]:
+    for number, line in enumerate(lines, start=1):
+        if line.startswith(("##FASTA", ">")):
+            return
+        if _is_remark(line):
+            continue
+        cells = _cells(line)
+        try:
+            piece = _feature_piece(cells, number)
+        except ValueError:
+            raise InputError(
+                f"{path}, line {number}: expected nine columns between tabs, with a start and then "
+                f"an end in whole bases, but found {' '.join(cells[:5])[:80]!r}. Give --genes a "
+                "GFF3, GTF or BED file, or correct the line."
+            ) from None
+        if piece:
+            yield piece
+        elif cells[2] in ("region", "chromosome", "scaffold", "supercontig") and cells[3] == "1":
+            stated.setdefault(unquote(cells[0]), _chromosome_names(cells))
+
+
+def _is_remark(line: str) -> bool:
+    return not line.strip() or line.startswith(("#", "track ", "browser "))
+
+
+def _cells(line: str) -> list[str]:
+    return line.rstrip("\n").split("\t") if "\t" in line else line.split(maxsplit=8)
+
+
+def _pieces(path: Path, stated: dict[str, list[str]]) -> Iterator[_Piece]:
     with open_text(path) as file:
-        for number, line in enumerate(file, start=1):
-            if line.startswith(("##FASTA", ">")):
-                return
-            if not line.strip() or line.startswith(("#", "track ", "browser ")):
-                continue
-            cells = line.rstrip("\n").split("\t") if "\t" in line else line.split()
-            if features is None:
-                features = _is_feature(cells)
-                if [cell.lower().removeprefix("chrom") for cell in cells[1:3]] == ["start", "end"]:
-                    continue
-            try:
-                piece = (_feature_piece if features else _bed_piece)(cells, number)
-            except ValueError:
-                expected = "nine columns between tabs" if features else "a contig"
-                raise InputError(
-                    f"{path}, line {number}: expected {expected}, with a start and then an end in "
-                    f"whole bases, but found {' '.join(cells[:5])[:80]!r}. Give --genes a GFF3, "
-                    "GTF or BED file, or correct the line."
-                ) from None
-            if piece:
-                yield piece
+        ahead, lines = itertools.tee(file)
+        first = next(itertools.filterfalse(_is_remark, ahead), "")
+        del ahead
+        if _is_feature(_cells(first)):
+            yield from _feature_pieces(path, lines, stated)
+        else:
+            yield from _bed_pieces(path, lines)
 
 
 def _merge_overlapping(genes: Iterable[Gene]) -> list[Gene]:
@@ -136,7 +177,8 @@ def _merge_overlapping(genes: Iterable[Gene]) -> list[Gene]:
 def read_genes(path: Path) -> Annotation:
     """A GFF3 file's transcripts stand in for genes only if it has no genes at all."""
     wholes: dict[tuple[bool, str, object], Gene] = {}
-    for contig, whole, gene, stands_in in _pieces(path):
+    stated: dict[str, list[str]] = {}
+    for contig, whole, gene, stands_in in _pieces(path, stated):
         known = wholes.get((stands_in, contig, whole), gene)
         start, end = min(known.start, gene.start), max(known.end, gene.end)
         wholes[stands_in, contig, whole] = Gene(start, end, known.name, known.strand)
@@ -150,4 +192,5 @@ def read_genes(path: Path) -> Annotation:
     for (stands_in, contig, _), gene in wholes.items():
         if stands_in == only_transcripts:
             by_contig[contig].append(gene)
-    return Annotation(path, {name: _merge_overlapping(each) for name, each in by_contig.items()})
+    merged = {name: _merge_overlapping(each) for name, each in by_contig.items()}
+    return Annotation(path, merged, stated)

@@ -2,21 +2,22 @@
 
 import contextlib
 import itertools
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BaseModel, Field, NonNegativeInt
 
 from sweepflow import intervals
 from sweepflow.errors import InputError
+from sweepflow.features import summed
 from sweepflow.formats.archive import Archive, ArchiveWriter, open_archive
 from sweepflow.formats.blocks import pack_block, unpack_block
 from sweepflow.formats.contig_names import natural_order
 from sweepflow.formats.text import listing
-from sweepflow.genotypes import Genotypes, word_count
+from sweepflow.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES, Genotypes, word_count
 
 _BLOCK_BYTES = 2**23
 _PIECES_PER_BLOCK = 500
@@ -27,11 +28,28 @@ class ContigSummary:
     """start and end are 0-based and open. `chromosomes` includes the haploid ones."""
 
     name: str
-    start: int
-    end: int
-    snps: int
-    chromosomes: int
-    haploid_chromosomes: int
+    start: Annotated[int, Field(ge=0, le=LONGEST_CONTIG)]
+    end: Annotated[int, Field(ge=0, le=LONGEST_CONTIG)]
+    snps: NonNegativeInt
+    chromosomes: Annotated[int, Field(ge=1, le=MOST_CHROMOSOMES)]
+    haploid_chromosomes: NonNegativeInt
+
+
+class _Entry(BaseModel, extra="forbid"):
+    summary: ContigSummary
+    places: list[tuple[int, int]] = Field(min_length=1)
+    individuals: str
+
+
+class _Header(BaseModel, extra="forbid"):
+    source: str
+    population: str
+    samples: list[str]
+    contigs: list[_Entry]
+    counts: dict[str, int]
+    calls: dict[str, int] = {}
+    notes: list[str]
+    refusal: str | None
 
 
 class GenotypeWriter:
@@ -78,6 +96,7 @@ class GenotypeWriter:
         population: str,
         samples: Sequence[str],
         counts: dict[str, int],
+        calls: dict[str, int],
         notes: Sequence[str],
         refusal: str | None,
     ) -> None:
@@ -88,6 +107,7 @@ class GenotypeWriter:
             "samples": list(samples),
             "contigs": self._contigs,
             "counts": counts,
+            "calls": calls,
             "notes": list(notes),
             "refusal": refusal,
         }
@@ -99,7 +119,7 @@ class _Part:
 
     path: Path
     summary: ContigSummary
-    places: list[list[int]]
+    places: list[tuple[int, int]]
     individuals: str
 
 
@@ -132,6 +152,9 @@ def _join(summary: ContigSummary, pieces: Iterable[Genotypes]) -> Genotypes:
         if piece.missing.any():
             missing[rows] = piece.missing
         light.append(replace(piece, alleles=alleles, missing=missing))
+    found = (row, light[0].start, light[-1].end, light[0].chromosomes)
+    if found != (summary.snps, summary.start, summary.end, summary.chromosomes):
+        raise ValueError(f"{summary.name} is not of the size that it declares")
     if len(light) == 1:
         return light[0]
 
@@ -159,6 +182,7 @@ class GenotypeFiles:
     population: "all" where there was no samples file.
     contigs: in natural order.
     counts: the records read, by what became of them; "used" are the SNPs.
+    calls: likewise, the calls in the records that pass their filters. Release 0.1.0 counted none.
     notes: what was detected and handled. They name no samples.
     refusal: why these genotypes cannot be scanned, if so.
     """
@@ -168,32 +192,36 @@ class GenotypeFiles:
         self._parts: dict[str, list[_Part]] = {}
         for path in paths:
             with open_archive(path, "genotypes") as archive:
-                headers.append(header := archive.metadata)
-                if any(header[key] != headers[0][key] for key in ("population", "samples")):
+                headers.append(header := _Header.model_validate(archive.metadata))
+                if (header.population, header.samples) != (
+                    headers[0].population,
+                    headers[0].samples,
+                ):
                     raise InputError(
                         f"{paths[0]} and {path} hold different populations or samples. Give the "
                         "files of one population, extracted with the same samples."
                     )
-                for entry in header["contigs"]:
-                    summary = ContigSummary(**entry["summary"])
-                    part = _Part(path, summary, entry["places"], entry["individuals"])
-                    self._parts.setdefault(summary.name, []).append(part)
+                for entry in header.contigs:
+                    part = _Part(path, entry.summary, entry.places, entry.individuals)
+                    self._parts.setdefault(entry.summary.name, []).append(part)
+                needed = sum(
+                    8 * each.summary.snps * word_count(each.summary.chromosomes)
+                    for each in header.contigs
+                )
+                if needed > archive.unpacked_size():
+                    raise ValueError("it declares more SNPs than it holds")
         for parts in self._parts.values():
             parts.sort(key=lambda part: part.summary.start)
         self._paths = list(paths)
-        counts: Counter[str] = Counter()
-        for header in headers:
-            counts.update(header["counts"])
-        self.source = listing(dict.fromkeys(header["source"] for header in headers), 3)
-        self.population: str = headers[0]["population"]
+        self.source = listing(dict.fromkeys(header.source for header in headers), 3)
+        self.population: str = headers[0].population
         self.contigs = [
             _summarise(self._parts[name]) for name in sorted(self._parts, key=natural_order)
         ]
-        self.counts = dict(counts)
-        self.notes: list[str] = list(dict.fromkeys(n for each in headers for n in each["notes"]))
-        self.refusal: str | None = next(
-            (each["refusal"] for each in headers if each["refusal"]), None
-        )
+        self.counts = summed(header.counts for header in headers)
+        self.calls = summed(header.calls for header in headers)
+        self.notes: list[str] = list(dict.fromkeys(n for each in headers for n in each.notes))
+        self.refusal: str | None = next((each.refusal for each in headers if each.refusal), None)
 
     def read(self, names: Iterable[str] | None = None) -> Iterator[Genotypes]:
         """Whole contigs, one at a time: all in natural order, or those named in the order given."""

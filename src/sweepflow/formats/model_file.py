@@ -5,8 +5,9 @@ from pathlib import Path
 
 from sweepflow.architectures import ARRAYS
 from sweepflow.errors import InputError
-from sweepflow.features import Definition
 from sweepflow.formats.archive import create_archive, open_archive
+from sweepflow.formats.feature_file import ModelOrigin, checked_definition
+from sweepflow.frames import CLASSES, TWO_CLASSES
 from sweepflow.models.model import Model
 
 
@@ -19,8 +20,19 @@ def write_model(path: Path, model: Model) -> None:
 def read_model(path: Path) -> Model:
     with open_archive(path, "model") as archive:
         fields = archive.metadata
-        fields |= {"definition": Definition(**fields["definition"]), "weights": archive.arrays()}
+        fields |= {
+            "definition": checked_definition(fields["definition"]),
+            "weights": archive.arrays(),
+        }
         model = Model(**fields)
-    if model.architecture not in ARRAYS:
-        raise InputError(f"{path}: this release has no {model.architecture}. Upgrade sweepflow.")
+        if model.architecture not in ARRAYS:
+            raise InputError(
+                f"{path}: this release has no {model.architecture}. Upgrade sweepflow."
+            )
+        ModelOrigin.model_validate(model.origin | {"metrics": model.metrics})
+        usual = model.arrays in (list(ARRAYS[model.architecture]), ["normalised"])
+        if not (
+            usual and tuple(model.classes) in (CLASSES, TWO_CLASSES) and 0 < model.temperature < 100
+        ):
+            raise ValueError("its classes, inputs or temperature are none that a model has")
     return model

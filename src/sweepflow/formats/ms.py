@@ -9,8 +9,8 @@ import numpy as np
 
 from sweepflow.errors import InputError
 from sweepflow.formats.output import whole_file
-from sweepflow.formats.text import open_text
-from sweepflow.genotypes import Genotypes, pack_bits, unpack_bits
+from sweepflow.formats.text import is_number, open_text
+from sweepflow.genotypes import MOST_CHROMOSOMES, Genotypes, pack_bits, unpack_bits
 
 
 def base_positions(fractions: np.ndarray, length: int) -> np.ndarray:
@@ -25,13 +25,22 @@ def base_positions(fractions: np.ndarray, length: int) -> np.ndarray:
 
 
 def _sections(lines: Iterable[str]) -> Iterator[list[str]]:
-    """The lines before the first `//`, and then those of each replicate."""
+    """The lines before the first `//`, and then those of each replicate.
+
+    ms may put numbers after the `//`. With words it is a comment, as SLiM prints before its output.
+    """
     section: list[str] = []
+    in_comment = False
     for line in lines:
         if line.startswith("//"):
+            in_comment = not all(map(is_number, line[2:].split()))
+            if not in_comment:
+                yield section
+                section = []
+        elif line.startswith("segsites:") and in_comment:
             yield section
-            section = []
-        elif line := line.strip():
+            section, in_comment = [line.strip()], False
+        elif (line := line.strip()) and not in_comment:
             section.append(line)
     yield section
 
@@ -39,7 +48,8 @@ def _sections(lines: Iterable[str]) -> Iterator[list[str]]:
 def _promised_sizes(preamble: list[str]) -> tuple[int | None, int | None]:
     """The chromosomes and replicates in the command line, which SLiM does not write."""
     words = preamble[0].split() if preamble else []
-    if len(words) >= 3 and words[1].isdecimal() and words[2].isdecimal() and words[0][0] != "#":
+    counts = [word for word in words[1:3] if word.isdecimal() and len(word) < 10]
+    if len(counts) == 2 and words[0][0] != "#":
         return int(words[1]), int(words[2])
     return None, None
 
@@ -93,6 +103,11 @@ def read_ms(path: Path, length: int) -> Iterator[Genotypes]:
                 raise
             except ValueError as error:
                 raise InputError(f"{path}: replicate {number} {error}. Write it again.") from None
+            if chromosomes > MOST_CHROMOSOMES:
+                raise InputError(
+                    f"{path}: it has {chromosomes:,} chromosomes, and the limit is "
+                    f"{MOST_CHROMOSOMES:,}. Simulate a smaller sample."
+                )
             waiting.append((positions, matrix))
             while chromosomes and waiting:
                 positions, matrix = waiting.pop(0)

@@ -1,20 +1,26 @@
-"""The folder of a run's results, which appear together and never mix with another run's."""
+"""The names in a folder of results, and which of its files each command may replace."""
 
 import contextlib
-import shutil
-import tempfile
+import json
 import urllib.parse
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from sweepflow.errors import InputError
-from sweepflow.formats.figures_folder import listed_files
+from sweepflow.formats.owned_folder import (
+    CALLS_RECORD,
+    FIGURES_RECORD,
+    RUN_RECORD,
+    OwnedFolder,
+    files_at,
+    recorded_files,
+)
 
-REPORT, FIGURES = "report.html", "figures"
+REPORT, FIGURES, FAILURES = "report.html", "figures", "failures.json"
 SCENARIO, MODEL = "scenario.yaml", "classifier.model"
-EXPLANATIONS, SENTENCES = "explanations", "explanations.tsv"
+EXPLANATIONS, SENTENCES, MULTIQC = "explanations", "explanations.tsv", "sweepflow_mqc.json"
 CALLS = ("windows.tsv", "candidates.tsv", "sweeps.tsv", "sweeps.bed", "summary.json")
-_RESULTS = (*CALLS, SCENARIO, "scenario.observation", MODEL)
+TRAINED = (SCENARIO, "scenario.observation", MODEL)
 
 
 def folder_name(population: str) -> str:
@@ -22,55 +28,59 @@ def folder_name(population: str) -> str:
     return urllib.parse.quote(population, safe="").replace(".", "%2E").replace("~", "%7E")
 
 
-def _earlier_results(outdir: Path) -> list[Path]:
-    folders = {path.parent for path in outdir.glob("*/summary.json")}
-    tables = ("windows.tsv", "candidates.tsv")
-    return sorted(each for each in folders if any((each / name).exists() for name in tables))
+def files_of_results(folders: Collection[Path]) -> list[Path]:
+    """What populations' folders may hold, at any window size."""
+    places = [place for folder in folders for place in (folder, *folder.glob("[0-9]*/"))]
+    names = (*CALLS, *TRAINED, f"{EXPLANATIONS}/{SENTENCES}")
+    return [place / name for place in places for name in names]
 
 
-def remove_results(folder: Path, names: Sequence[str] = _RESULTS) -> None:
-    """Those of one population, with its window sizes' and its explanations."""
-    inner_folders = [each for each in _earlier_results(folder) if each.name.isdecimal()]
-    for inner in inner_folders:
-        remove_results(inner, names)
-    for path in [*listed_files(folder / EXPLANATIONS), *(folder / name for name in names)]:
-        path.unlink(missing_ok=True)
-    for emptied in (folder / EXPLANATIONS, *inner_folders):
-        with contextlib.suppress(OSError):
-            emptied.rmdir()
+def _of_first_release(folder: Path, names: Collection[str]) -> set[str]:
+    """Release 0.1.0 kept no record of a population's files, but its summary gives their places."""
+    try:
+        summary = json.loads((folder / "summary.json").read_bytes())
+        places = ["", *(f"{size}/" for size in summary.get("window_sizes", []))]
+        ours = {"fdr", "regions"} <= summary.keys()
+    except (OSError, ValueError, AttributeError, TypeError):
+        return set()
+    return files_at(folder, (place + name for place in places for name in names if ours))
+
+
+def _explanations(folder: Path) -> set[str]:
+    return recorded_files(folder, f"{EXPLANATIONS}/{FIGURES_RECORD}")
+
+
+def calls_folder(folder: Path, inputs: Collection[Path] = ()) -> OwnedFolder:
+    """Explanations of the earlier calls go with them, since they would pass for the new ones'."""
+
+    def earlier() -> set[str]:
+        calls = recorded_files(folder, CALLS_RECORD) or _of_first_release(folder, CALLS)
+        return calls and calls | _explanations(folder)
+
+    return OwnedFolder(folder, CALLS_RECORD, earlier, inputs)
+
+
+def run_folder(folder: Path, inputs: Collection[Path] = ()) -> OwnedFolder:
+    def earlier() -> set[str]:
+        if files_at(folder, [RUN_RECORD]):
+            return recorded_files(folder, RUN_RECORD)
+        # Release 0.1.0 named a run's populations only in its list of figures.
+        figures = recorded_files(folder, f"{FIGURES}/{FIGURES_RECORD}")
+        names = figures and figures | {REPORT, "nextflow.json", "versions.yml"}
+        for figure in [name for name in figures if name.endswith(".p_sweep.bedgraph")]:
+            own = folder / Path(figure).name.partition(".")[0]
+            inner = _of_first_release(own, (*CALLS, *TRAINED, CALLS_RECORD)) | _explanations(own)
+            names |= {f"{own.name}/{name}" for name in inner}
+        return files_at(folder, names)
+
+    return OwnedFolder(folder, RUN_RECORD, earlier, inputs)
 
 
 @contextlib.contextmanager
-def new_results(outdir: Path, names: list[str], overwrite: bool) -> Iterator[tuple[Path, Path]]:
-    """Yield a folder for the results, whose top-level `names` are known, and one for scratch files.
-
-    The results move into `outdir` only if the block succeeds. An earlier run's files are then
-    deleted, but only those of the names that a run writes: others stay.
-    """
-    earlier = _earlier_results(outdir)
-    taken = earlier + [outdir / name for name in names if (outdir / name).exists()]
-    if taken and not overwrite:
-        raise InputError(
-            f"{outdir}: it already holds {taken[0].name}, which these results would replace or mix "
-            "with. Choose another --outdir, or give --overwrite."
-        )
-    existed = outdir.exists()
-    outdir.mkdir(parents=True, exist_ok=True)
-    try:
-        with tempfile.TemporaryDirectory(dir=outdir, prefix=".unfinished-") as folder:
-            results, scratch = Path(folder) / "results", Path(folder) / "scratch"
-            yield results, scratch
-            files = sorted(path for path in results.rglob("*") if path.is_file())
-            for path in listed_files(outdir / FIGURES) if files else []:
-                path.unlink()
-            for old in earlier if files else []:
-                remove_results(old)
-                with contextlib.suppress(OSError):
-                    old.rmdir()
-            for path in files:
-                target = outdir / path.relative_to(results)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.move(path, target)
-    finally:
-        if not existed and not any(outdir.iterdir()):
-            outdir.rmdir()
+def new_figures(folder: Path, mark: str, inputs: Collection[Path] = ()) -> Iterator[Path]:
+    """For `plot` or `explain`, each of which always writes the file `mark`; see `replaced`."""
+    earlier = recorded_files(folder, FIGURES_RECORD)
+    if mark not in earlier and earlier & {SENTENCES, MULTIQC}:
+        raise InputError(f"{folder}: it holds another command's figures. Choose another folder.")
+    with OwnedFolder(folder, FIGURES_RECORD, lambda: earlier, inputs).replaced() as staged:
+        yield staged

@@ -1,74 +1,176 @@
-"""Tables that assign samples to populations."""
+"""Tables that assign samples to populations. docs/inputs.md says how the columns are found."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sweepflow.errors import InputError
-from sweepflow.formats.text import DELIMITERS, listing, open_text, split_cells
+from sweepflow.formats.table_reader import Table, heading_words, read_table
+from sweepflow.formats.text import is_number, listing, open_text
 
 ONLY_POPULATION = "all"
 
-_SAMPLE_HEADING = re.compile(r"(samples?|individuals?|indv?|i?id|name)(id|name)?")
-_POPULATION_HEADINGS = (
-    re.compile(r"(populations?|pop)(id|name|code|label)?"),
-    re.compile(r"(group|cohort|cluster|deme)(id|name|code|label)?"),
+_SUFFIX = r" ?(id|name|code|label)?$"
+_SAMPLE = rf"^(samples?|individuals?|indv?|i?id|name|animal|accession|specimen|isolate){_SUFFIX}"
+# The first of these that a table has is its population.
+_POPULATION = (rf"^(populations?|pops?){_SUFFIX}", rf"^(group|cohort|cluster|deme){_SUFFIX}")
+_POPULATION_LIKE = (
+    r"pop|^fid$|\b(breed|cultivar|variety|landrace|ecotype|morph|lineage|clade|(sub)?species|taxon"
+    r"|site|location|locality|region|country|origin|river|lake|island|colony|herd|flock)\b"
 )
-
-Rows = list[tuple[int, list[str]]]
-
-
-def _is_heading(pattern: re.Pattern[str], cell: str) -> bool:
-    return pattern.fullmatch(re.sub(r"[\W_]", "", cell.lower())) is not None
-
-
-def _split(lines: list[str], known: Collection[str]) -> tuple[Rows, int | None]:
-    """Split at the delimiter that finds most known samples in one column, and give that column."""
-    best: tuple[Rows, int | None] = ([], None)
-    most = 0
-    for delimiter in DELIMITERS:
-        rows = [(number, split_cells(line, delimiter)) for number, line in enumerate(lines, 1)]
-        found = {(at, cell) for _, cells in rows for at, cell in enumerate(cells) if cell in known}
-        matches = Counter(at for at, _ in found)
-        for column in sorted(matches):
-            if matches[column] > most:
-                best, most = ([row for row in rows if row[1]], column), matches[column]
-    return best
+_NO_POPULATION = (
+    r"\b(sex|gender|batch|plate|well|lane|run|library|platform|year|date|age|depth|coverage|ploidy"
+    r"|lat|latitude|lon|long|longitude|pheno\w*|status|father|mother|sire|dam|pat|mat|sid|notes?"
+    r"|comments?|missing|tissue|file|path|bam)\b"
+)
+_SEXES = {"m", "f", "male", "female", "males", "females", "♂", "♀", "xx", "xy", "zz", "zw"}
+_UNKNOWN = {"", "0", "-9", ".", "-", "?", "u", "na", "n/a", "unknown"}
 
 
-def _split_header(rows: Rows, column: int, known: Collection[str]) -> tuple[list[str], Rows]:
-    """The header, if there is one above the first known sample, and the rows below it."""
-    for index, (_, cells) in enumerate(rows):
-        name = cells[column] if column < len(cells) else ""
-        if name in known:
-            break
-        names_population = any(_is_heading(_POPULATION_HEADINGS[0], cell) for cell in cells)
-        if name and (_is_heading(_SAMPLE_HEADING, name) or (names_population and len(cells) > 1)):
-            return cells, rows[index + 1 :]
-    return [], rows
+@dataclass(frozen=True)
+class Samples:
+    """populations: by sample. note: which columns were read; it names no sample."""
+
+    populations: dict[str, str]
+    note: str
 
 
-def _population_column(header: list[str], rows: Rows, column: int) -> int | None:
-    """The column with such a heading, or else the first that does not repeat the samples."""
-    for pattern in _POPULATION_HEADINGS:
-        for index, cell in enumerate(header):
-            if index != column and _is_heading(pattern, cell):
-                return index
-    width = max(len(cells) for _, cells in rows)
-    for index in (*range(column + 1, width), *range(column)):
-        if any(
-            cells[index : index + 1] not in ([], cells[column : column + 1]) for _, cells in rows
-        ):
-            return index
-    return None
+def _is_header(cells: list[str], asked: str | None) -> bool:
+    pattern = "|".join([_SAMPLE, *_POPULATION, "^(sex|gender|breed|fid)$"])
+    if asked and not asked.isdecimal() and asked.casefold() in map(str.casefold, cells):
+        return True
+    return any(re.search(pattern, heading_words(cell)) for cell in cells)
+
+
+def _with_unusual_header(table: Table, known: set[str]) -> Table:
+    """A first row that shares nothing with the VCF or the other rows is a header too."""
+    first, *rest = table.sample
+    recurring = known.union(*(row.cells for row in rest))
+    if table.header or len(first.cells) < 2 or not recurring.isdisjoint(filter(None, first.cells)):
+        return table
+    return replace(table, header=first.cells, sample=rest, rows=iter(rest))
+
+
+def _names_column(table: Table, known: Collection[str]) -> int:
+    matches = {at: len(set(table.column(at)) & set(known)) for at in range(table.width)}
+    best = [at for at, count in matches.items() if count == max(matches.values())]
+    best = [at for at in best if at in table.headed(_SAMPLE)] or best
+    best = [at for at in best if at >= table.first_column] or best
+    if any(table.column(at) != table.column(best[0]) for at in best):
+        raise InputError(
+            f"{table.source}: {' and '.join(map(table.name, best))} both hold the VCF's samples. "
+            "Add a header in which the right one is called sample."
+        )
+    # Of PLINK's family and individual, the second is the sample.
+    return best[-1]
+
+
+def _could_be_populations(table: Table, column: int) -> bool:
+    """Not if it holds sexes, measurements or a value of its own for each sample."""
+    cells = [cell for cell in table.column(column) if cell]
+    values = {cell.lower() for cell in cells} - (_UNKNOWN - {"na"})
+    measured = all(map(is_number, values)) and not all(map(str.isdecimal, values))
+    return not (
+        re.search(_NO_POPULATION, table.heading(column))
+        or not values
+        or (values & _SEXES and values <= _SEXES | _UNKNOWN)
+        or measured
+        or len(set(cells)) == len(cells) > 5
+    )
+
+
+def _is_fam(table: Table, names: int) -> bool:
+    """PLINK's family, individual, father, mother, sex and phenotype."""
+    sexes = set(table.column(4))
+    return not table.header and (names, table.width) == (1, 6) and sexes <= {"1", "2", *_UNKNOWN}
+
+
+def _same_groups(table: Table, columns: list[int]) -> bool:
+    combined = set(zip(*map(table.column, columns), strict=True))
+    return all(len(set(table.column(at))) == len(combined) for at in columns)
+
+
+def _population_column(table: Table, names: int) -> int | None:
+    """None for a list of names alone."""
+    others = [
+        at
+        for at in range(table.first_column, table.width)
+        if any(row.cell(at) not in ("", row.cell(names)) for row in table.sample)
+    ]
+    for pattern in _POPULATION:
+        if headed := [at for at in table.headed(pattern) if at != names]:
+            if not _same_groups(table, headed):
+                raise _ambiguous(table, headed)
+            return headed[0]
+    if not others:
+        return None
+    possible = [at for at in others if _could_be_populations(table, at)]
+    if _is_fam(table, names):
+        possible = [at for at in possible if at == 0 or (at == 5 and _is_text(table, at))]
+    elif len(others) > 1 and table.header:
+        possible = [at for at in possible if re.search(_POPULATION_LIKE, table.heading(at))]
+    elif len(others) > 1 and not any(_is_text(table, at) for at in possible):
+        # Numbers beside other columns may be anything, such as sexes or years.
+        possible = [at for at in possible if at == names + 1 == others[0]]
+    if len(possible) == 1:
+        return possible[0]
+    # By the usual layout it follows the names, unless that column looks like something else.
+    after = names + 1
+    if after in possible and _is_text(table, after) and len(set(table.column(after))) > 1:
+        return after
+    raise _ambiguous(table, others)
+
+
+def _is_text(table: Table, column: int) -> bool:
+    return not all(is_number(cell) for cell in table.column(column) if cell)
+
+
+def _ambiguous(table: Table, columns: list[int]) -> InputError:
+    choices = "; ".join(
+        f"{table.name(at)} has {listing(dict.fromkeys(filter(None, table.column(at))), 4)}"
+        for at in columns[:12]
+    )
+    return InputError(
+        f"{table.source}: it does not say which column holds the populations: {choices}. Give "
+        "--population-column with that column's heading or number, or with none if all the "
+        "samples are one population."
+    )
+
+
+def _asked_column(table: Table, asked: str) -> int | None:
+    headings = [heading.casefold() for heading in table.header]
+    if asked.casefold() in headings:
+        return headings.index(asked.casefold())
+    if asked.isdecimal() and len(asked) < 9 and 1 <= int(asked) <= table.width:
+        return int(asked) - 1
+    if asked.lower() == "none":
+        return None
+    raise InputError(
+        f"{table.source}: it has no column {asked}. Give --population-column one of "
+        f"{listing(map(table.name, range(table.width)), 30)}, by its heading or number."
+    )
+
+
+def _check_spaces(table: Table, column: int) -> None:
+    """Where spaces separate the columns, one within a name would move the cells after it."""
+    widths = Counter(len(row.cells) for row in table.sample if len(row.cells) > column)
+    if table.delimiter == " " and len({*widths, len(table.header) or min(widths, default=0)}) > 1:
+        widest = max(table.sample, key=lambda row: len(row.cells))
+        if len(widest.cells) > len(table.header):
+            raise table.fault(
+                widest,
+                "as many columns as in the other lines",
+                "If a name has a space in it, separate the columns with tabs or commas.",
+            )
 
 
 def _check_spellings(path: Path, populations: Iterable[str]) -> None:
     """A slip of case would split a population unnoticed, and two folders cannot differ by it."""
     spellings: dict[str, str] = {}
     for name in dict.fromkeys(populations):
-        other = spellings.setdefault(name.casefold().rstrip("."), name)
+        other = spellings.setdefault(" ".join(name.casefold().split()).rstrip("."), name)
         if other != name:
             raise InputError(
                 f"{path}: it has the populations {other!r} and {name!r}. Spell them alike if they "
@@ -76,36 +178,46 @@ def _check_spellings(path: Path, populations: Iterable[str]) -> None:
             )
 
 
-def read_samples(path: Path, known: Collection[str]) -> dict[str, str]:
+def read_samples(path: Path, known: Collection[str], column: str | None = None) -> Samples:
     """The population of each listed sample. Names stay as typed.
 
     known: the samples of the VCF, by which the delimiter and the column of names are recognised.
-    A list of names alone is one population. A sample with an empty population cell is in none.
+    column: the heading or number of the populations' column, or "none".
+    A sample with an empty population cell is in none.
     """
+    in_vcf = set(known)
     with open_text(path) as file:
-        lines = file.read().splitlines()
-    rows, column = _split(lines, known := set(known))
-    if column is None:
-        start = next((line.strip()[:60] for line in lines if line.strip()), "")
-        raise InputError(
-            f"{path}: none of its samples is in the VCF. It starts with {start!r}, and the VCF has "
-            f"{listing(sorted(known), 4)}. Write the names exactly as the VCF does."
+        table = read_table(
+            path,
+            file,
+            is_row=lambda cells: not in_vcf.isdisjoint(cells),
+            is_header=lambda cells: _is_header(cells, column),
         )
-    header, rows = _split_header(rows, column, known)
-    rows = [row for row in rows if row[1][0] in known or not row[1][0].startswith("#")]
-    if not rows:
-        raise InputError(f"{path}: all its samples are commented out with #. List at least one.")
-    in_vcf = [row for row in rows if known.intersection(row[1][column : column + 1])]
-    population_column = _population_column(header, in_vcf or rows, column)
+    if not table.sample:
+        raise InputError(
+            f"{path}: none of its samples is in the VCF. It starts with "
+            f"{''.join(table.remarks[:1])[:60]!r}, and the VCF has {listing(sorted(in_vcf), 4)}. "
+            "Write the names exactly as the VCF does, without a # before them."
+        )
+    table = _with_unusual_header(table, in_vcf)
+    names = _names_column(table, in_vcf)
+    if names == 0 and len(table.header) == table.width - 1 and 0 not in table.headed(_SAMPLE):
+        # R writes row names, which here are the samples, without a heading above them.
+        table = replace(table, header=["sample", *table.header])
+    # The columns are judged by the VCF's samples, since other rows may be titles or totals.
+    judged = replace(table, sample=[row for row in table.sample if row.cell(names) in in_vcf])
+    chosen = _asked_column(judged, column) if column else _population_column(judged, names)
+    if chosen is not None:
+        _check_spaces(judged, chosen)
+
     populations: dict[str, str] = {}
-    for number, cells in rows:
-        cell = dict(enumerate(cells))
-        name = cell.get(column)
-        population = ONLY_POPULATION if population_column is None else cell.get(population_column)
+    for row in table.rows:
+        name, population = row.cell(names), ONLY_POPULATION if chosen is None else row.cell(chosen)
         if name and population and populations.setdefault(name, population) != population:
             raise InputError(
-                f"{path}, line {number}: {name} is in both {populations[name]} and {population}. "
+                f"{path}, line {row.line}: {name} is in both {populations[name]} and {population}. "
                 "List each sample in one population."
             )
     _check_spellings(path, populations.values())
-    return populations
+    found = "all are one population" if chosen is None else f"populations from {table.name(chosen)}"
+    return Samples(populations, f"Samples: names from {table.name(names)}; {found}.")

@@ -8,8 +8,15 @@ from typing import Any
 import numpy as np
 import zstandard
 
-from sweepflow.formats.archive import create_archive, open_archive
+from sweepflow.formats.archive import (
+    Archive,
+    check_unpacked,
+    create_archive,
+    open_archive,
+    open_zip,
+)
 from sweepflow.formats.blocks import pack_block, unpack_block
+from sweepflow.formats.feature_file import checked_origin
 from sweepflow.replicate import Replicate
 
 
@@ -26,7 +33,10 @@ def encode_block(replicates: Sequence[Replicate]) -> np.ndarray:
 
 
 def decode_block(block: np.ndarray) -> list[Replicate]:
-    arrays = dict(np.load(io.BytesIO(zstandard.decompress(block.data)), allow_pickle=False))
+    check_unpacked(zstandard.frame_content_size(block.data), len(block))
+    content = zstandard.decompress(block.data)
+    with open_zip(io.BytesIO(content), len(content)) as file:
+        arrays = Archive(file, {}).arrays()
     names = arrays["parameter_names"].tolist()
     details = zip(
         *(arrays[name].tolist() for name in ("label", "index", "parameters")), strict=True
@@ -48,7 +58,8 @@ def write_simulations(path: Path, blocks: Iterable[np.ndarray], origin: dict[str
 
 def read_origin(path: Path) -> dict[str, Any]:
     with open_archive(path, "simulations") as archive:
-        return dict(archive.metadata["origin"])
+        archive.require_keys("origin", "blocks")
+        return checked_origin(archive.metadata["origin"], "scenario", "stream", "seed")
 
 
 def read_blocks(path: Path) -> Iterator[list[Replicate]]:

@@ -1,60 +1,67 @@
-"""Text files, plain or gzip, and the tables in them."""
+"""Text files, plain or gzip, and the numbers in them."""
 
 import contextlib
-import csv
 import gzip
+import io
+import itertools
+import math
 import re
+import shutil
+import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
 from sweepflow.errors import InputError
 
 GZIP_MAGIC = b"\x1f\x8b"
-DELIMITERS = ("\t", ";", ",", " ")
 
-_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 
 
 @contextlib.contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    """Open UTF-8 text. Damage found while reading is an InputError."""
-    with path.open("rb") as file:
-        compressed = file.read(2) == GZIP_MAGIC
+    """Open UTF-8 text, once, so that it may be a pipe. Damage found in it is an InputError."""
     try:
-        with (gzip.open if compressed else open)(path, "rt", encoding="utf-8-sig") as text:
-            yield text
+        with path.open("rb") as file:
+            compressed = file.peek(2).startswith(GZIP_MAGIC)
+            content = gzip.GzipFile(fileobj=file) if compressed else file
+            with io.TextIOWrapper(content, encoding="utf-8-sig") as text:
+                yield text
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as plain UTF-8.") from error
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{path}: the file is cut short or damaged. Copy it again.") from error
 
 
-def split_cells(line: str, delimiter: str) -> list[str]:
-    """A line's cells, without quotes, padding or empty cells at the end."""
-    if delimiter == " ":
-        line = line.replace("\t", " ").strip()
-    if '"' in line:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    else:
-        cells = line.split(None if delimiter == " " else delimiter)
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+def leading_lines(file: TextIO) -> list[str]:
+    """Take the lines up to and including the first that is not blank."""
+    lines = []
+    for line in file:
+        lines.append(line)
+        if line.strip():
+            break
+    return lines
 
 
-def table_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The line number and cells of each row that is not blank, for tables of three columns or more.
+@contextlib.contextmanager
+def rereadable(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """The paths, with a temporary copy in place of each pipe, for files that are read twice."""
+    with contextlib.ExitStack() as stack:
+        copies = list(paths)
+        for index, path in enumerate(paths):
+            if path.is_fifo():
+                copies[index] = Path(stack.enter_context(tempfile.TemporaryDirectory())) / path.name
+                with path.open("rb") as pipe, copies[index].open("wb") as copy:
+                    shutil.copyfileobj(pipe, copy)
+        yield copies
 
-    A line is split at the first of tabs, semicolons, commas and spaces that gives three cells.
-    """
-    with open_text(path) as file:
-        for number, line in enumerate(file, start=1):
-            delimiter = next((each for each in DELIMITERS if line.count(each) >= 2), " ")
-            if line.strip(" \t\n,;") and (cells := split_cells(line, delimiter)):
-                yield number, cells
+
+def is_number(text: str) -> bool:
+    """Whether it is written like a number, in any locale. It may yet be an ambiguous one."""
+    return _NUMBER.fullmatch(text) is not None
 
 
 def parse_position(text: str) -> int:
@@ -62,19 +69,28 @@ def parse_position(text: str) -> int:
 
     A spreadsheet's 1.08E+08 has been rounded, and 1.000 may mean a thousand, so both are refused.
     """
-    if text.isdecimal() or _GROUPED.fullmatch(text):
-        position = int(text.replace(",", ""))
-    elif "E" not in text and not text.endswith(".000") and float(text).is_integer():
-        position = int(float(text))
+    if text.isdecimal():
+        position = int(text)
     else:
-        raise ValueError(text)
+        value = float(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
+        if "E" in text or re.fullmatch(r"[1-9]\d{0,2}\.000", text) or not value.is_integer():
+            raise ValueError(text)
+        position = int(value)
     if not 0 <= position < 2**62:
         raise ValueError(text)
     return position
 
 
+def parse_decimal(text: str) -> float:
+    """A finite number that is never in the thousands, so that a comma in it is a decimal one."""
+    value = float(text.replace(",", "."))
+    if not math.isfinite(value):
+        raise ValueError(text)
+    return value
+
+
 def listing(names: Iterable[str], limit: int = 8) -> str:
     """The first few names, for a message."""
-    names = list(names)
-    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + rest if names else "none"
+    names = iter(names)
+    shown, rest = list(itertools.islice(names, limit)), sum(1 for _ in names)
+    return ", ".join(shown) + f" and {rest:,} more" * bool(rest) if shown else "none"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import cyvcf2
 import numpy as np
 
-from sweepflow.errors import InputError
+from sweepflow.errors import SharedInputError
 from sweepflow.formats.regions import Regions
 from sweepflow.formats.vcf_file import VcfFile
 
@@ -60,7 +60,7 @@ def _fill(
         elif record.FORMAT:
             calls.append(b"")
         else:
-            raise InputError(
+            raise SharedInputError(
                 f"{file.path}: the record at {contig}:{record.POS} lacks its sample columns, so "
                 "the file is cut short or malformed. Correct it, or copy it again."
             )

@@ -2,7 +2,9 @@
 
 import bisect
 import contextlib
+import functools
 import gzip
+import itertools
 import logging
 import os
 import re
@@ -14,9 +16,9 @@ from pathlib import Path
 
 import cyvcf2
 
-from sweepflow.errors import InputError
+from sweepflow.errors import InputError, SharedInputError
 from sweepflow.formats.regions import OPEN_END, Regions
-from sweepflow.formats.text import GZIP_MAGIC
+from sweepflow.formats.text import GZIP_MAGIC, open_text
 
 logger = logging.getLogger(__name__)
 
@@ -26,14 +28,18 @@ _STANDARD_ERROR = 2
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 _LONGEST_LINE = 2**24
 _REMEDY = "Copy or write it again."
+_RECORDS_LOOKED_AT, _CALLS_LOOKED_AT = 1000, 100_000
+# The FORMAT fields that decide what becomes of a call, and how they are read if not declared.
+_FIELD_TYPES = dict.fromkeys(("DP", "MIN_DP", "GQ", "RGQ", "GP", "DS", "LEN"), "Float")
+_FIELD_TYPES |= dict.fromkeys(("FT", "PS", "PSL"), "String")
 
 
 class VcfFile:
-    """A file whose header has been read, and whose end is in place.
+    """A file whose header has been read, and whose end is in place. No record has been read.
 
     samples: in the file's order.
-    lengths: of the contigs in the header or index, or 0 where it is not given.
-    formats, infos: the types of the FORMAT and INFO fields in the header.
+    lengths: of the contigs in the header, or 0 where it is not given.
+    lengths_are_true: not if PLINK wrote them, which takes a contig to end at its last variant.
     contigs_passed: the contigs that reading in regions has come across.
     """
 
@@ -52,18 +58,32 @@ class VcfFile:
             self.samples: list[str] = reader.samples
             self._check_end()
             header = [line.info() for line in reader.header_iter()]
-            self.formats = _types(header, "FORMAT")
-            self.infos = _types(header, "INFO")
+            self._formats, self._infos = _types(header, "FORMAT"), _types(header, "INFO")
             self.lengths = _contig_lengths(reader.raw_header)
-            # Some callers do not declare their fields, so the first record is looked at too.
-            first = next(reader, None)
-            self._undeclared = {"DP", "GQ"}.intersection(first.FORMAT if first else ())
-            self._undeclared -= self.formats.keys()
-            self.formats |= dict.fromkeys(self._undeclared, "Float")
-            if first and first.INFO.get("AA"):
-                self.infos.setdefault("AA", "String")
+            self.lengths_are_true = "\n##source=PLINK" not in reader.raw_header
         if not self.samples:
             raise InputError(f"{path}: it has no samples. Give a VCF with genotype columns.")
+
+    @functools.cached_property
+    def _undeclared(self) -> dict[str, str]:
+        """The types of the fields that the first records have, since some callers declare none."""
+        used: set[str] = set()
+        count = min(_CALLS_LOOKED_AT // len(self.samples) + 1, _RECORDS_LOOKED_AT)
+        # A fault in them is reported, with its place, when they are read.
+        with self._opened() as reader, contextlib.suppress(InputError), self.reporting_errors():
+            for record in itertools.islice(reader, count):
+                used.update(record.FORMAT, ["AA"] * bool(record.INFO.get("AA")))
+        kinds = _FIELD_TYPES | {"AA": "String"}
+        return {name: kinds[name] for name in sorted(used & kinds.keys() - self._formats.keys())}
+
+    @property
+    def formats(self) -> dict[str, str]:
+        """The types of the FORMAT fields."""
+        return self._formats | self._undeclared
+
+    @property
+    def has_ancestral(self) -> bool:
+        return "AA" in self._infos or "AA" in self._undeclared
 
     def _is_bcf(self) -> bool:
         try:
@@ -115,13 +135,26 @@ class VcfFile:
         finally:
             os.dup2(terminal, _STANDARD_ERROR)
             os.close(terminal)
-        printed = os.pread(self._messages, 4096, 0).decode(errors="replace")
-        causes = re.findall(r"\[E::\w+\] (.*)", printed)
+        size = os.fstat(self._messages).st_size
+        printed = os.pread(self._messages, size, 0).decode(errors="replace")
+        os.ftruncate(self._messages, os.lseek(self._messages, 0, os.SEEK_SET))
+        # htslib passes over a header line that it cannot parse, such as a caller's command.
+        causes = re.findall(r"\[E::(?!bcf_hdr_parse_line)\w+\] (.*)", printed)
+        if causes and "read GT data" in causes[0] and self._has_leading_phase():
+            raise SharedInputError(
+                f"{self.path}: its calls start with a phase indicator, as in |0|1. VCF 4.4 allows "
+                "that, but sweepflow reads it only from BCF. Convert the file with "
+                "`bcftools view -Ob`, in a recent release such as 1.24."
+            ) from failure
         if causes or failure:
             cause = causes[0].rstrip(".") if causes else "a line is blank, short or unreadable"
-            raise InputError(
+            raise SharedInputError(
                 f"{self.path}: it is cut short or malformed{place()} ({cause}). {_REMEDY}"
             ) from failure
+
+    def _has_leading_phase(self) -> bool:
+        with open_text(self.path) as file:
+            return any(line[0] != "#" and re.search(r"\t[|/][\d.]", line) for line in file)
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[cyvcf2.VCF]:
@@ -154,10 +187,14 @@ class VcfFile:
 
         The records must be taken under `reporting_errors`.
         """
+        undeclared = self._undeclared
         with self._opened() as reader:
             with self.reporting_errors():
-                for name in self._undeclared:
-                    reader.add_to_header(f'##FORMAT=<ID={name},Number=.,Type=Float,Description="">')
+                for name in _FIELD_TYPES.keys() & undeclared.keys():
+                    kind = _FIELD_TYPES[name]
+                    reader.add_to_header(
+                        f'##FORMAT=<ID={name},Number=.,Type={kind},Description="">'
+                    )
                 # htslib skips the other columns quickly, but its list syntax reserves , ^ and -.
                 plain = not any("," in name or name[0] in "^-" for name in samples)
                 if plain and len(samples) < len(self.samples):
@@ -170,6 +207,13 @@ class VcfFile:
             else:
                 records = self._from_scan(reader, regions)
             yield records, [column[name] for name in samples], len(column)
+            # htslib adds the fields that it comes across to the header.
+            met = _types([line.info() for line in reader.header_iter()], "FORMAT")
+            if late := sorted(_FIELD_TYPES.keys() & met.keys() - self.formats.keys()):
+                raise SharedInputError(
+                    f"{self.path}: its later records have FORMAT/{late[0]}, which its header does "
+                    "not declare. Add that line to the header, as with `bcftools reheader`."
+                )
 
     def _from_index(self, reader: cyvcf2.VCF, regions: Regions) -> Iterator[cyvcf2.Variant]:
         # Calling the reader would choose between VCF and BCF by the file's name.

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import vl_convert
 
-from sweepflow.formats.results_folder import folder_name
+from sweepflow.formats.results_folder import MULTIQC, folder_name
 from sweepflow.formats.table import write_table
 from sweepflow.report import prose
 from sweepflow.report.page import Genes, Section
@@ -135,4 +135,4 @@ def write_exports(
     if len(populations) > 1:
         write_table(folder / "shared_sweeps.tsv", _sharing_table(populations, loci, genes))
     content = json.dumps(_multiqc(populations), indent=1) + "\n"
-    (folder / "sweepflow_mqc.json").write_text(content, encoding="utf-8")
+    (folder / MULTIQC).write_text(content, encoding="utf-8")

@@ -105,7 +105,11 @@ def _source_hash(script: str) -> str:
 
 
 def render_page(
-    sections: Sequence[Section], loci: Sequence[Locus], genes: Genes | None, command: str | None
+    sections: Sequence[Section],
+    loci: Sequence[Locus],
+    genes: Genes | None,
+    command: str | None,
+    failures: Mapping[str, str],
 ) -> str:
     folder = files("sweepflow.report")
     scripts = [
@@ -130,13 +134,14 @@ def render_page(
         "prose": prose,
         "definitions": _Definitions(),
         "genes": genes,
-        "several": len(sections) > 1,
+        "several": len(sections) > 1 or bool(failures),
         "joining_windows": JOINING_WINDOWS,
     }
     return environment.get_template("page.html").render(
         sections=sections,
         loci=loci,
         command=command,
+        failures=failures,
         version=__version__,
         colours=style.CLASS_COLOURS,
         scripts=scripts,

@@ -92,6 +92,10 @@ def command_line(command: str, options: Mapping[str, object]) -> str:
     return shlex.join(parts)
 
 
+def verdict(population: Population) -> str:
+    return "The classifier is near chance" if population.powerless else VERDICTS[population.verdict]
+
+
 def headline(population: Population) -> str:
     if population.withheld:
         return "Calls are withheld"
@@ -141,6 +145,8 @@ def what_could_be_found(population: Population) -> list[str]:
     sentences, metrics, windows = [], population.metrics, _tests(population)
     if not windows:
         return ["Nothing could have been found, since no window could be given a class."]
+    if population.powerless:
+        return ["Next to nothing, since the classifier hardly tells a sweep from neutral sequence."]
     if population.summary.scenario:
         sentences.append(
             f"The scan looks for sweeps with {_simulated_sweeps(population)}. It says little "
@@ -189,8 +195,9 @@ def methods(population: Population) -> str:
     how_many, classes = "five", "a hard sweep, a soft sweep, linked to either, or neutral"
     if len(population.classes) == 2:
         how_many, classes = "two", "a sweep or neutral"
+    verb = "tried to scan" if population.powerless else "scanned"
     sentences = [
-        f"We scanned {snps}{sample} for selective sweeps with "
+        f"We {verb} {snps}{sample} for selective sweeps with "
         f"sweepflow {summary.versions['sweepflow']}, which builds on diploS/HIC (Kern and "
         f"Schrider 2018). Each of {counted(int(population.scanned.sum()), 'window')} of "
         f"{length(summary.window_size)} was classified from the {WINDOWS_PER_FRAME} windows "
@@ -216,6 +223,8 @@ def methods(population: Population) -> str:
         )
     if population.verdict == "unchecked":
         sentences.append("The model was not checked against the data, so no region was called.")
+    elif population.powerless:
+        sentences.append("The classifier was near chance, so no region was called.")
     elif population.verdict == "withheld":
         sentences.append("Neutral simulations did not resemble the data, so no region was called.")
     else:

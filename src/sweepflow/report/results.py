@@ -47,6 +47,7 @@ class Summary(BaseModel):
     regions: int
     windows: dict[str, int]
     records: dict[str, int]
+    calls: dict[str, int] = {}
     notes: list[str]
     model_check: dict[str, Any]
     model: dict[str, Any]
@@ -137,6 +138,11 @@ class Population:
     @property
     def withheld(self) -> bool:
         return self.verdict in ("withheld", "unchecked")
+
+    @property
+    def powerless(self) -> bool:
+        """Whether calls are withheld since the classifier is near chance."""
+        return self.summary.model_check.get("cause") == "classifier"
 
     @property
     def metrics(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import csv
 import json
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +27,26 @@ def _summary(folder: Path) -> dict[str, Any]:
     return json.loads((folder / "summary.json").read_text(encoding="utf-8"))
 
 
-def closing_summary(folders: Sequence[Path], report: Path) -> str:
-    """What was found in each population's folder from `call`, and where the report is."""
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(
+        text,
+        100,
+        initial_indent="  ",
+        subsequent_indent="  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def failure_lines(causes: Mapping[str, str]) -> list[str]:
+    lines = []
+    for name, cause in causes.items():
+        lines += ["", f"Population {name}: not analysed.", *_wrapped(cause)]
+    return lines
+
+
+def closing_summary(folders: Sequence[Path], failures: Mapping[str, str], report: Path) -> str:
+    """What was found in each folder from `call`, why others failed, and where the report is."""
     lines = []
     for folder in folders:
         summary, regions = _summary(folder), read_rows(folder / "sweeps.tsv")
@@ -50,5 +68,5 @@ def closing_summary(folders: Sequence[Path], report: Path) -> str:
         for scan in scans:
             check, size = scan["model_check"], f" at {scan['window_size']:,} bp" * (len(scans) > 1)
             explanation = f"Model check{size}: {check['verdict']}. {check['explanation']}"
-            lines += textwrap.wrap(explanation, 100, initial_indent="  ", subsequent_indent="  ")
-    return "\n".join([*lines, "", f"Report: {report}"])
+            lines += _wrapped(explanation)
+    return "\n".join([*lines, *failure_lines(failures), "", f"Report: {report}"])

@@ -1,7 +1,6 @@
 """Size histories from a Demes file, a stdpopsim model or a table, and a species' mean rates."""
 
-import csv
-import math
+import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sweepflow.errors import InputError
+from sweepflow.formats.histories import REMEDY, Scales, read_sizes
 from sweepflow.formats.text import open_text
 from sweepflow.scenario.model import Epoch
 
@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     import msprime
     import stdpopsim
 
-_TABLE_REMEDY = "Give a Demes model, or two columns: generations ago and number of diploids."
+logger = logging.getLogger(__name__)
+
+_DEMES_KEY = r"""^[^#\n]*\b(demes|time_units)["']?\s*:"""
 _RATE_STEPS = 500
+# A table with more sizes than this has its like neighbours merged.
+_MOST_EPOCHS = 500
 # Neighbouring steps of a coalescence-rate history are merged while log size stays this close.
 _MERGED_CHANGE = 0.05
 # Further back than this chance that two lineages are still apart, the last size is kept.
@@ -31,35 +35,97 @@ _LARGEST_SIZE = 1e10
 class Demography:
     """One population's size history, newest epoch first, with a sentence on where it is from.
 
-    mutation_rate: per base and generation, where the model was calibrated with one.
+    The rates are per base and generation, where the model was calibrated with them.
     """
 
     epochs: list[Epoch]
     description: str
     mutation_rate: float | None = None
+    recombination_rate: float | None = None
+
+
+@dataclass(frozen=True)
+class HistorySource:
+    """name: of a file or of a stdpopsim model. deme: the population after a colon.
+
+    text: the file's, which is read only once so that it may be a pipe.
+    """
+
+    name: str
+    deme: str | None
+    text: str | None
+
+    @classmethod
+    def open(cls, source: str) -> "HistorySource":
+        name, deme = source, None
+        if ":" in source and not Path(source).exists():
+            name, _, deme = source.rpartition(":")
+        if not Path(name).exists() or Path(name).is_dir():
+            return cls(name, deme, None)
+        with open_text(Path(name)) as file:
+            return cls(name, deme, file.read())
+
+    @property
+    def path(self) -> Path | None:
+        return None if self.text is None else Path(self.name)
+
+    def read(
+        self,
+        *,
+        species: str | None,
+        population: str | None,
+        generation_time: float | None,
+        mutation_rate: float | None,
+        columns: str | None,
+    ) -> Demography:
+        """See `read_demography`."""
+        name, deme, text, in_years = self.name, self.deme, self.text, False
+        if text is not None and not re.search(_DEMES_KEY, text, re.MULTILINE):
+            usual = _find_species(species).generation_time if species else None
+            scales = Scales(generation_time, usual, mutation_rate, columns)
+            sizes = read_sizes(name, text.split("\n"), scales)
+            if deme is not None and list(sizes.by_population) == [""]:
+                raise InputError(f"{name}: it holds only one population. Leave out ':{deme}'.")
+            sampled = _choose_population(name, list(sizes.by_population), deme, population)
+            whose = f" of {sampled}" * (len(sizes.by_population) > 1)
+            description = f"the sizes{whose} in {Path(name).name} ({sizes.method})"
+            found = Demography(_table_epochs(sizes.by_population[sampled]), description)
+            in_years = sizes.used_generation_time
+        elif columns:
+            raise InputError(f"{name}: it is not a table. Leave out --demography-columns.")
+        elif text is None:
+            found = _from_catalogue(name, species, deme, population)
+        else:
+            found = _from_demes(text, name, deme, population)
+        if generation_time and not in_years:
+            logger.warning("--generation-time has no effect, since %s gives generations.", name)
+        return found
 
 
 def read_demography(
-    source: str, *, species: str | None = None, population: str | None = None
+    source: str,
+    *,
+    species: str | None = None,
+    population: str | None = None,
+    generation_time: float | None = None,
+    mutation_rate: float | None = None,
+    columns: str | None = None,
 ) -> Demography:
-    """Read a Demes file, a two-column table, or a stdpopsim model such as HomSap/Africa_1T12.
+    """Read a Demes file, a table of sizes, or a stdpopsim model such as HomSap/Africa_1T12.
 
     With `species`, the model's id alone will do. The sampled population is the one in a suffix
     (`model.yaml:CEU`), or else `population` if the model has it, or else the only living one.
-    Each size in a table holds from its row's generation back to the next.
+    Each size in a table holds from its row's generation back to the next. A table in years needs
+    a `generation_time` or a species, and MSMC's a `mutation_rate`. `columns` gives a table its
+    headings, such as "years,size".
     """
-    name, deme = source, None
-    if ":" in source and not Path(source).exists():
-        name, _, deme = source.rpartition(":")
-    if not Path(name).is_file():
-        return _from_catalogue(name, species, deme, population)
-    with open_text(Path(name)) as file:
-        text = file.read()
-    if re.search(r"""^[^#\n]*\b(demes|time_units)["']?\s*:""", text, re.MULTILINE):
-        return _from_demes(text, name, deme, population)
-    if deme is not None:
-        raise InputError(f"{name}: a table holds only one population. Leave out ':{deme}'.")
-    return Demography(_table_epochs(text, name), f"the sizes in {Path(name).name}")
+    return HistorySource.open(source).read(
+        species=species,
+        population=population,
+        generation_time=generation_time,
+        mutation_rate=mutation_rate,
+        columns=columns,
+    )
 
 
 def species_rates(species: str) -> tuple[float, float]:
@@ -80,19 +146,21 @@ def _find_species(name: str) -> "stdpopsim.Species":
 
 
 def _from_catalogue(
-    name: str, species: str | None, deme: str | None, population: str | None
+    name: str, given: str | None, deme: str | None, population: str | None
 ) -> Demography:
     match = re.fullmatch(r"(?:([A-Z][a-z]{2}[A-Z][a-z]{2})/)?(\w+)", name)
-    species = match and (match[1] or species)
+    species = match and (match[1] or given)
     if not match or not species:
         raise InputError(
             f"{name}: no such file. Give a Demes file, a table of sizes, or a stdpopsim model "
             "with its species, such as HomSap/OutOfAfrica_3G09."
         )
     found = _find_species(species)
+    if given and _find_species(given) is not found:
+        raise InputError(f"{name} is a model of {found.id}, but --species is {given}. Give one.")
     models = {model.id: model for model in found.demographic_models}
     if match[2] not in models:
-        remedy = f"Choose one of: {', '.join(models)}." if models else _TABLE_REMEDY
+        remedy = f"Choose one of: {', '.join(models)}." if models else REMEDY
         raise InputError(f"{name}: no such file, nor a stdpopsim model of {found.id}. {remedy}")
     model = models[match[2]]
     living = [
@@ -102,7 +170,8 @@ def _from_catalogue(
     ]
     sampled = _choose_population(name, living, deme, population)
     title = f"stdpopsim's {found.id}/{model.id}"
-    return Demography(*_history(model.model, sampled, title), model.mutation_rate)
+    rates = model.mutation_rate, model.recombination_rate
+    return Demography(*_history(model.model, sampled, title), *rates)
 
 
 def _from_demes(text: str, name: str, deme: str | None, population: str | None) -> Demography:
@@ -181,7 +250,13 @@ def _coalescence_rate_epochs(model: "msprime.Demography", sampled: str, title: s
             f"{title}: some ancestors of {sampled} never meet in one population. Give the "
             "model's oldest populations a common ancestor."
         )
-    durations, hazards, log_sizes = np.diff(times)[:kept], hazards[:kept], log_sizes[:kept]
+    return _merged_epochs(times[: kept + 1], log_sizes[:kept])
+
+
+def _merged_epochs(times: np.ndarray, log_sizes: np.ndarray) -> list[Epoch]:
+    """Steps between the times, joined while they are alike. The chance of coalescing is kept."""
+    durations = np.diff(times)
+    hazards = durations / (2 * np.exp(log_sizes))
     firsts = [0]
     for step, log_size in enumerate(log_sizes):
         if abs(log_size - log_sizes[firsts[-1]]) > _MERGED_CHANGE:
@@ -193,37 +268,15 @@ def _coalescence_rate_epochs(model: "msprime.Demography", sampled: str, title: s
     ]
 
 
-def _number(field: str) -> float | None:
-    try:
-        return float(field)
-    except ValueError:
-        return None
-
-
-def _table_epochs(text: str, name: str) -> list[Epoch]:
-    rows: list[tuple[float, float]] = []
-    for line_number, line in enumerate(text.splitlines(), start=1):
-        spaced = re.sub(r"[\s,;]+", " ", line.partition("#")[0]).strip()
-        numbers = [_number(field) for field in next(csv.reader([spaced], delimiter=" "))]
-        is_heading = not rows and numbers[:1] == numbers[-1:] == [None]
-        if not numbers or is_heading:
-            continue
-        time, size = numbers if len(numbers) == 2 else (None, None)
-        if time is None or size is None:
-            raise InputError(f"{name}, line {line_number}: not two numbers. {_TABLE_REMEDY}")
-        if not (0 <= time < math.inf and 2 <= size < math.inf):
-            raise InputError(
-                f"{name}, line {line_number}: {size:g} diploids at {time:g} generations ago is not "
-                "possible. Give generations and individuals, not scaled times or relative sizes."
-            )
-        rows.append((time, size))
-    if not rows:
-        raise InputError(f"{name}: holds no sizes. {_TABLE_REMEDY}")
-    if rows[0][0] > rows[-1][0]:
-        rows.reverse()
+def _table_epochs(rows: np.ndarray) -> list[Epoch]:
+    """From (rows, 2) of generations ago and diploids, in either order."""
     # A staircase drawn for a plot lists each time twice, and the older side's size comes last.
-    sizes = dict(rows)
+    sizes = dict((rows[::-1] if rows[0, 0] > rows[-1, 0] else rows).tolist())
+    times = sorted(sizes)
+    if len(times) > _MOST_EPOCHS:
+        edges = np.array([0, *times[1:], 2 * times[-1]])
+        return _merged_epochs(edges, np.log([sizes[time] for time in times]))
     return [
         Epoch(generations_ago=time if index else 0.0, size=sizes[time])
-        for index, time in enumerate(sorted(sizes))
+        for index, time in enumerate(times)
     ]

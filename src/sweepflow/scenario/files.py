@@ -8,7 +8,7 @@ import pydantic
 import yaml
 
 from sweepflow.errors import InputError
-from sweepflow.formats.archive import create_archive, open_archive
+from sweepflow.formats.archive import archive_kind, create_archive, open_archive
 from sweepflow.formats.blocks import pack_block, unpack_block
 from sweepflow.formats.output import write_text
 from sweepflow.genotypes import Genotypes
@@ -58,7 +58,7 @@ def load_scenario(source: str | Path) -> Scenario:
     try:
         with path.open("rb") as file:
             return parse_scenario(yaml.load(file, _Loader), source)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         reason = " ".join(str(error).split())
         raise InputError(f"{source}: not valid YAML ({reason}). Correct it.") from None
 
@@ -80,12 +80,29 @@ def save_scenario(
     write_text(path, f"# Scaled: {scenario.describe_scaled()}\n{text}")
 
 
+def scenario_files(
+    scenario: Scenario | None, source: str | Path | None, templates_path: Path | None = None
+) -> list[Path]:
+    """The scenario's own file and that of its templates, as far as it has them."""
+    if scenario is None or source is None or str(source) in _BUILT_IN:
+        return []
+    beside = [Path(source).parent / name for name in [scenario.observation.file] if name]
+    return [Path(source), *beside, *filter(None, [templates_path])]
+
+
+def holds_templates_of(path: Path, scenario: Scenario) -> bool:
+    is_observation = path.is_file() and archive_kind(path) == "observation"
+    return is_observation and _checksum(path) == scenario.observation.checksum
+
+
 def load_templates(
     scenario: Scenario, source: str | Path, templates_path: Path | None = None
 ) -> list[Genotypes]:
     """The templates of the scenario that was loaded from `source`; see `observe`."""
     observation = scenario.observation
     if observation.file is None:
+        if templates_path:
+            raise InputError(f"{source}: it has no observation file. Leave out --observation.")
         return []
     path = templates_path or Path(source).parent / observation.file
     if not path.exists():

@@ -8,12 +8,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from sweepflow.coalescent.history import SizeHistory
 from sweepflow.features import Definition
 from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
+from sweepflow.genotypes import MOST_CHROMOSOMES
 from sweepflow.scenario.priors import Prior, Record
 
 LINKED_WINDOWS = tuple(index for index in range(WINDOWS_PER_FRAME) if index != CENTRAL_WINDOW)
-MOST_CHROMOSOMES = 20_000
 LARGEST_WINDOW = 50_000_000
 
 
@@ -137,6 +138,10 @@ class Scenario(Record):
             if self.frame_length > 100_000 * layer.block:
                 raise ValueError(f"a block of {layer.block} bp cuts the frame in over 100,000")
         return self
+
+    def effective_size(self) -> float:
+        """The constant size that would give the diversity of its first history."""
+        return SizeHistory.from_epochs(self.histories[0]).effective_size()
 
     def feature_definition(self) -> Definition:
         seen = self.observation

@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from sweepflow.calling.candidates import find_peaks, significance
-from sweepflow.calling.model_check import check_model, unchecked
-from sweepflow.calling.null import Null
+from sweepflow.calling.model_check import check_model, powerless, unchecked
+from sweepflow.calling.null import LEAST_LINKED, LEAST_NEUTRAL, Null
+from sweepflow.calling.power import near_chance
+from sweepflow.calling.scale import on_scale_of
 from sweepflow.calling.sizes import Scan, reconcile
 from sweepflow.calling.tables import (
     Table,
@@ -21,14 +23,13 @@ from sweepflow.calling.tables import (
     window_table,
 )
 from sweepflow.errors import InputError
-from sweepflow.features import Features, concatenate
+from sweepflow.features import Features, concatenate, summed
 from sweepflow.formats.contig_names import natural_order
 from sweepflow.formats.feature_file import read_features
 from sweepflow.formats.output import write_text
-from sweepflow.formats.results_folder import CALLS, remove_results
+from sweepflow.formats.results_folder import calls_folder
 from sweepflow.formats.table import write_table
 
-_LEAST_NEUTRAL, _LEAST_LINKED = 100, 30
 _PACKAGES = ("sweepflow", "cyvcf2", "keras", "numba", "numpy", "scikit-learn", "tensorflow")
 
 
@@ -40,7 +41,8 @@ def call(*, scores: Sequence[Path], outdir: Path, fdr: float, prevalence: float)
                 f"{path}: these simulations may have been trained on, so they cannot be the null. "
                 "Make them with `sweepflow simulate --null`."
             )
-    populations = {p.origin.get("data", {}).get("population") for p in parts.values() if p.observed}
+    pieces = [piece for part in parts.values() if part.observed for piece in part.pieces]
+    populations = {piece["data"].get("population") for piece in pieces}
     if len(populations) > 1:
         names = ", ".join(map(str, parts))
         raise InputError(f"{names}: these are different populations. Call each by itself.")
@@ -49,10 +51,8 @@ def call(*, scores: Sequence[Path], outdir: Path, fdr: float, prevalence: float)
         _scan({path: p for path, p in parts.items() if (p.definition.window_size or 0) == size})
         for size in sizes
     ]
-    # Earlier explanations, or tables of other window sizes, would pass for those of these calls.
-    if (outdir / "summary.json").exists():
-        remove_results(outdir, CALLS)
-    write_calls(scans, outdir, fdr, prevalence)
+    with calls_folder(outdir, scores).replaced() as staged:
+        write_calls(scans, staged, fdr, prevalence)
 
 
 def _scan(parts: dict[Path, Features]) -> tuple[Features, Features | None]:
@@ -75,8 +75,12 @@ def _gather(parts: dict[Path, Features], source: Path) -> Features:
         )
     paths, names = list(parts), ", ".join(map(str, parts))
     scores = concatenate(list(parts.values()), paths)
-    shards = {tuple(part.origin.get("shard", (1, 1))) for part in parts.values()}
-    if len(shards) != max(count for _, count in shards):
+    # The shards of one extraction have the same data.
+    given: dict[tuple[str, int], set[int]] = {}
+    for piece in scores.pieces:
+        shard, shards = piece["shard"]
+        given.setdefault((json.dumps(piece["data"]), shards), set()).add(shard)
+    if any(len(found) < shards for (_, shards), found in given.items()):
         raise InputError(f"{names}: some shards of the genome are missing. Give all of them.")
     contigs, places = np.unique(scores.columns["chrom"], return_inverse=True)
     ranks = np.argsort(sorted(range(len(contigs)), key=lambda index: natural_order(contigs[index])))
@@ -122,6 +126,9 @@ def _write_summary(outdir: Path, summary: dict[str, Any]) -> None:
 def _write_scan(
     scores: Features, simulated: Features | None, outdir: Path, fdr: float, prevalence: float
 ) -> Scan:
+    scenario = simulated.origin["scenario"] if simulated else scores.origin["model"]["scenario"]
+    fault = near_chance(scores.origin["model"])
+    scores = on_scale_of(scores, scenario)
     peaks = find_peaks(scores)
     p_values = q_values = np.full(len(peaks.rows), np.nan)
     inverted = np.zeros(len(scores), dtype=bool)
@@ -130,11 +137,13 @@ def _write_scan(
         null = Null.of(simulated.take(np.unique(simulated.identities(), return_index=True)[1]))
     if not scores.usable.any():
         check = unchecked(scores, "no window could be given a class")
+    elif fault:
+        check = powerless(scores, fault)
     elif null is None or "statistics" not in scores.arrays:
         check = unchecked(
             scores, "it needs extracted genotypes and the scores of `simulate --null`"
         )
-    elif len(null.neutral) < _LEAST_NEUTRAL or len(null.distances) < _LEAST_LINKED:
+    elif len(null.neutral) < LEAST_NEUTRAL or len(null.distances) < LEAST_LINKED:
         check = unchecked(scores, "the null has too few simulations; raise --replicates")
     else:
         check, inverted = check_model(scores, peaks, null), inversion_like(scores, null)
@@ -147,7 +156,7 @@ def _write_scan(
         windows["q_value"][scores.usable] = 1
         for first, last, q_value in zip(peaks.first, peaks.last, q_values, strict=True):
             windows["q_value"][first : last + 1] = q_value
-    candidates = candidate_table(scores, windows, peaks, p_values, q_values)
+    candidates = candidate_table(scores, windows, peaks, p_values, q_values, scenario)
     # A sweep may be likelier in one of several neighbours than in the peak's window itself, but a
     # region has to be somewhere.
     called = peaks.rows[q_values <= fdr]
@@ -155,11 +164,10 @@ def _write_scan(
     write_table(outdir / "windows.tsv", windows)
     regions = _write_candidates(outdir, candidates, fdr)
 
-    data = scores.origin.get("data", {})
-    model = dict(scores.origin["model"])
-    trained_on = model.pop("scenario")
+    data = [piece["data"] for piece in scores.pieces if piece["shard"][0] == 1]
+    model = {name: value for name, value in scores.origin["model"].items() if name != "scenario"}
     summary: dict[str, Any] = {
-        "population": data.get("population", "all"),
+        "population": data[0].get("population", "all"),
         "versions": {name: version(name) for name in _PACKAGES},
         "seed": simulated.origin["seed"] if simulated else model["seed"],
         "chromosomes": scores.definition.chromosomes,
@@ -169,11 +177,12 @@ def _write_scan(
         "regions": regions,
         "windows": dict(sorted(Counter(windows["status"].tolist()).items())),
         "classes": dict(sorted(Counter(windows["class"][scores.usable].tolist()).items())),
-        "records": data.get("records", {}),
-        "notes": data.get("notes", []),
+        "records": summed(each.get("records", {}) for each in data),
+        "calls": summed(each.get("calls", {}) for each in data),
+        "notes": list(dict.fromkeys(note for each in data for note in each.get("notes", []))),
         "model_check": check.summary,
         "model": model,
-        "scenario": simulated.origin["scenario"] if simulated else trained_on,
+        "scenario": scenario,
     }
     _write_summary(outdir, summary)
     tests = 0 if check.withheld else int(scores.usable.sum())

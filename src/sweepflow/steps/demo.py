@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sweepflow.coalescent.planting import planted_contigs
 from sweepflow.coalescent.trajectory import Sweep
+from sweepflow.errors import InputError
 from sweepflow.formats.output import whole_file
 from sweepflow.formats.table import write_table
 from sweepflow.formats.vcf_writer import write_vcf
@@ -20,12 +21,16 @@ PLANTED = {
     "chr3": None,
 }
 _REPLICATES = 1500
+_VCF, _TRUTH = "demo.vcf.gz", "truth.tsv"
 
 
 def demo(*, outdir: Path, seed: int = 1, threads: int = 1, overwrite: bool = False) -> None:
+    for path in (outdir / _VCF, outdir / _TRUTH):
+        if path.exists() and not overwrite:
+            raise InputError(f"{path}: it is there already. Give --overwrite, or another --outdir.")
     logger.info("Simulating a genome with one hard and one soft sweep.")
     with tempfile.TemporaryDirectory() as folder:
-        vcf = Path(folder) / "demo.vcf.gz"
+        vcf = Path(folder) / _VCF
         write_vcf(
             vcf, planted_contigs(PLANTED, length=6_000_000, individuals=25, size=15_000, seed=seed)
         )
@@ -42,9 +47,7 @@ def demo(*, outdir: Path, seed: int = 1, threads: int = 1, overwrite: bool = Fal
     planted = {contig: sweep for contig, sweep in PLANTED.items() if sweep}
     kinds = ["soft" if sweep.start_frequency else "hard" for sweep in planted.values()]
     positions = [int(sweep.position) for sweep in planted.values()]
-    write_table(
-        outdir / "truth.tsv", {"chrom": list(planted), "position": positions, "class": kinds}
-    )
+    write_table(outdir / _TRUTH, {"chrom": list(planted), "position": positions, "class": kinds})
 
     truths = {
         contig: f"{kind} at {contig}:{position:,}"

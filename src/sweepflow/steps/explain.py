@@ -18,9 +18,8 @@ from sweepflow.explanation.attribution import (
 from sweepflow.explanation.sentences import by_kind, describe
 from sweepflow.features import Features, by_window_size
 from sweepflow.formats.feature_file import read_features
-from sweepflow.formats.figures_folder import new_figures
 from sweepflow.formats.model_file import read_model
-from sweepflow.formats.results_folder import SENTENCES
+from sweepflow.formats.results_folder import SENTENCES, new_figures
 from sweepflow.formats.table import write_table
 from sweepflow.frames import CENTRAL_WINDOW, CLASSES
 from sweepflow.models.classifier import check_match, score
@@ -81,7 +80,7 @@ def explain(
         [frames], [(path, trained)] = sizes.values(), models.items()
         check_match(trained, frames, path, features[0])
         subjects += _chosen(trained, frames, window or [], replicate or [], features[0])
-    with new_figures(outdir) as folder:
+    with new_figures(outdir, SENTENCES, [*features, *model]) as folder:
         rows = [_write(subject, method, folder) for subject in subjects]
         table = {name: [row[index] for row in rows] for index, name in enumerate(_COLUMNS)}
         write_table(folder / SENTENCES, table)

@@ -1,13 +1,15 @@
 """The `featurize` step."""
 
-from collections.abc import Collection, Iterator, Sequence
+import itertools
+import logging
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE
+from sweepflow.architectures import ARRAYS, choose_architecture
 from sweepflow.coalescent.batches import Batch
 from sweepflow.coalescent.observe import lay_template, mispolarise
 from sweepflow.errors import InputError
@@ -22,14 +24,18 @@ from sweepflow.formats.fvec import FeatureVectors, write_fvec
 from sweepflow.formats.genotype_file import GenotypeFiles
 from sweepflow.formats.model_file import read_model
 from sweepflow.formats.ms import read_ms
+from sweepflow.formats.output import protect_inputs
 from sweepflow.formats.simulation_file import read_blocks, read_origin
+from sweepflow.formats.text import rereadable
 from sweepflow.frames import CENTRAL_WINDOW, SWEEP_CLASSES, WINDOWS_PER_FRAME
 from sweepflow.genotypes import Genotypes
 from sweepflow.progress import progress
 from sweepflow.replicate import Replicate
-from sweepflow.scenario.files import load_scenario, load_templates, parse_scenario
+from sweepflow.scenario.files import load_scenario, load_templates, parse_scenario, scenario_files
 from sweepflow.scenario.model import Observation, Scenario
 from sweepflow.statistics.frame_features import frame_arrays, replicate_features
+
+logger = logging.getLogger(__name__)
 
 LEAST_CHROMOSOMES = 4
 MOST_WINDOWS = 2_000_000
@@ -52,42 +58,49 @@ def featurize(
     shards: int = 1,
 ) -> None:
     given = load_scenario(scenario) if scenario else None
-    definition = given.feature_definition() if given else Definition()
-    if model:
-        stored = read_model(model)
-        architecture, definition = stored.architecture, definition if given else stored.definition
+    stored = read_model(model) if model else None
+    definition = stored.definition if stored else Definition()
+    definition = given.feature_definition() if given else definition
     definition = replace(definition, window_size=window_size or definition.window_size)
-    wanted = () if out_format == "fvec" else ARRAYS[architecture or DEFAULT_ARCHITECTURE]
+    chosen = choose_architecture(architecture, stored.architecture if stored else None, model)
+    wanted = () if out_format == "fvec" else ARRAYS[chosen]
+    if shard > shards:
+        raise InputError(f"there is no shard {shard} of {shards}. Keep --shard within --shards.")
+    if architecture and out_format == "fvec":
+        logger.warning("--architecture has no effect, since an .fvec file has a fixed layout.")
 
-    kinds = {None if path.is_dir() else archive_kind(path) for path in inputs}
-    if phased and not definition.phased:
-        polarised = kinds != {"genotypes"} or _is_polarised(GenotypeFiles(inputs))
-        definition = definition.with_phase(phased=True, polarised=polarised)
-    if kinds == {"simulations"}:
-        features = concatenate(
-            [_of_simulations(path, definition, wanted) for path in inputs], inputs
-        )
-    elif kinds not in ({"genotypes"}, {None}):
-        raise InputError(
-            f"{inputs[0]}: featurize reads files from extract, files from simulate or ms files, "
-            "one kind at a time."
-        )
-    elif definition.window_size is None:
-        raise InputError(f"{inputs[0]}: no window size. Give --scenario, --model or --window-size.")
-    elif kinds == {"genotypes"}:
-        features = _of_genotypes(inputs, definition, given, wanted, shard, shards)
-    else:
-        files = [
-            entry
-            for path in inputs
-            for entry in (
-                labelled_ms_files(path) if path.is_dir() else [(path, label, sweep_window)]
+    with rereadable(inputs) as inputs:
+        kinds = {None if path.is_dir() else archive_kind(path) for path in inputs}
+        files = _ms_files(inputs, kinds, label, sweep_window)
+        read = [*inputs, *(entry[0] for entry in files), model]
+        protect_inputs({"--out": out}, read + scenario_files(given, scenario, observation))
+        if observation and not (files and given):
+            logger.warning("--observation has no effect: it is for ms files, with --scenario.")
+        if phased and not definition.phased:
+            polarised = kinds != {"genotypes"} or _is_polarised(GenotypeFiles(inputs))
+            definition = definition.with_phase(phased=True, polarised=polarised)
+        turns = (index % shards == shard - 1 for index in itertools.count())
+        if kinds == {"simulations"}:
+            asked = given.feature_definition() if given else Definition()
+            asked = replace(asked, window_size=window_size or asked.window_size)
+            parts = [_of_simulations(path, definition, asked, wanted, turns) for path in inputs]
+            features = concatenate(parts, inputs)
+        elif kinds not in ({"genotypes"}, {None}):
+            raise InputError(
+                f"{inputs[0]}: featurize reads files from extract, files from simulate or ms "
+                "files, one kind at a time."
             )
-        ]
-        templates = load_templates(given, str(scenario), observation) if given else []
-        seen = given.observation if given else Observation()
-        parts = [_of_ms(*entry, definition, seen, templates, wanted) for entry in files]
-        features = concatenate(parts, [entry[0] for entry in files])
+        elif definition.window_size is None:
+            raise InputError(
+                f"{inputs[0]}: no window size. Give --scenario, --model or --window-size."
+            )
+        elif kinds == {"genotypes"}:
+            features = _of_genotypes(inputs, definition, given, wanted, shard, shards)
+        else:
+            templates = load_templates(given, str(scenario), observation) if given else []
+            seen = given.observation if given else Observation()
+            parts = [_of_ms(*entry, definition, seen, templates, wanted, turns) for entry in files]
+            features = concatenate(parts, [entry[0] for entry in files])
 
     if out_format == "fvec":
         features = features.take(features.usable)
@@ -119,16 +132,63 @@ def _check_sample(source: Path, chromosomes: int) -> None:
         )
 
 
-def _of_simulations(path: Path, asked: Definition, wanted: Collection[str]) -> Features:
-    """All simulations have phase and ancestral alleles, so they serve any statistics."""
+def _ms_files(
+    inputs: Sequence[Path], kinds: set[str | None], label: str | None, sweep_window: int | None
+) -> list[tuple[Path, str | None, int | None]]:
+    """Each with its class and its sweep's window. Only single ms files take those from options."""
+    singles = [path for path in inputs if kinds == {None} and not path.is_dir()]
+    if (label or sweep_window is not None) and not singles:
+        raise InputError(
+            f"{inputs[0]}: --class and --sweep-window are for single ms files. Leave them out."
+        )
+    if sweep_window is not None:
+        fitting = (
+            SWEEP_CLASSES if sweep_window == CENTRAL_WINDOW else ("linked_hard", "linked_soft")
+        )
+        if label not in fitting:
+            raise InputError(f"--sweep-window {sweep_window} needs --class {' or '.join(fitting)}.")
+    return [
+        entry
+        for path in (inputs if kinds == {None} else [])
+        for entry in ([(path, label, sweep_window)] if path in singles else labelled_ms_files(path))
+    ]
+
+
+def _own_share(
+    path: Path, replicates: Iterable[Replicate], turns: Iterator[bool]
+) -> Iterator[Replicate]:
+    """The replicates of this shard. turns: whether each next one is."""
+    own = itertools.compress(replicates, turns)
+    if (first := next(own, None)) is None:
+        raise InputError(f"{path}: it has no replicate for this shard. Give fewer --shards.")
+    return itertools.chain([first], own)
+
+
+def _of_simulations(
+    path: Path,
+    wished: Definition,
+    asked: Definition,
+    wanted: Collection[str],
+    turns: Iterator[bool],
+) -> Features:
+    """All simulations have phase and ancestral alleles, so they serve the statistics `wished`.
+
+    asked: what the options say of the frames, which simulations cannot change.
+    """
     origin = read_origin(path)
     scenario = parse_scenario(origin["scenario"], path)
     _check_sample(path, scenario.sample_size)
     replicates = (each for block in read_blocks(path) for each in block)
-    shown = progress(replicates, "Featurizing", "replicates")
     definition = scenario.feature_definition()
-    if asked.phased and not definition.phased:
-        definition = replace(definition, statistics=asked.statistics)
+    asked = replace(asked, statistics=definition.statistics, derived_counts=None)
+    if differences := definition.differences(asked):
+        raise InputError(
+            f"{path}: it was simulated otherwise than --scenario or --window-size says: "
+            f"{'; '.join(differences)}. Leave those out, or give them to `sweepflow simulate`."
+        )
+    if wished.phased and not definition.phased:
+        definition = replace(definition, statistics=wished.statistics)
+    shown = progress(_own_share(path, replicates, turns), "Featurizing", "replicates")
     return replicate_features(shown, definition, wanted, origin)
 
 
@@ -140,6 +200,7 @@ def _of_ms(
     seen: Observation,
     templates: Sequence[Genotypes],
     wanted: Collection[str],
+    turns: Iterator[bool],
 ) -> Features:
     window_size, least = definition.window_size or 0, definition.minimum_minor_count or 1
     window = CENTRAL_WINDOW if label in SWEEP_CLASSES else sweep_window
@@ -169,7 +230,7 @@ def _of_ms(
                 genotypes = mispolarise(genotypes, *shares, generator)
             yield Replicate(genotypes.common(least), label or "", index, parameters)
 
-    shown = progress(replicates(), path.name, "replicates")
+    shown = progress(_own_share(path, replicates(), turns), path.name, "replicates")
     features = replicate_features(shown, definition, wanted, origin)
     return replace(
         features,
@@ -190,10 +251,10 @@ def _of_genotypes(
     files = GenotypeFiles(paths)
     window_size, least = definition.window_size or 0, definition.minimum_minor_count or 1
     lengths = np.array([contig.end - contig.start for contig in files.contigs])
-    if shard > shards or lengths.sum() > MOST_WINDOWS * window_size:
+    if lengths.sum() > MOST_WINDOWS * window_size:
         raise InputError(
-            f"{paths[0]}: cannot make shard {shard} of {shards} with windows of {window_size:,} "
-            f"bp. Keep --shard within --shards, and the genome within {MOST_WINDOWS:,} windows."
+            f"{paths[0]}: it has over {MOST_WINDOWS:,} windows of {window_size:,} bp, which is the "
+            "limit. Give a larger --window-size."
         )
     skipped = scenario.observation.skipped_contigs if scenario else {}
     scanned = [contig for contig in files.contigs if contig.name not in skipped]
@@ -205,7 +266,12 @@ def _of_genotypes(
     origin: dict[str, Any] = {
         "purpose": "observed",
         "shard": [shard, shards],
-        "data": {"population": files.population, "records": files.counts, "notes": files.notes},
+        "data": {
+            "population": files.population,
+            "records": files.counts,
+            "calls": files.calls,
+            "notes": files.notes,
+        },
     }
     definition = replace(
         definition.of_arrays(wanted),

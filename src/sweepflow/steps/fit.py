@@ -2,20 +2,29 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from sweepflow.coalescent.history import SizeHistory
 from sweepflow.coalescent.replicates import Simulator
 from sweepflow.errors import InputError
+from sweepflow.extraction.dataset import describe_counts
 from sweepflow.fitting.phase import choose_phase
-from sweepflow.fitting.scenario import Data, adapt_scenario, fit_scenario
+from sweepflow.fitting.scenario import Data, TooLittleData, adapt_scenario, fit_scenario
 from sweepflow.fitting.survey import survey
 from sweepflow.formats.genotype_file import GenotypeFiles
 from sweepflow.formats.model_file import read_model
+from sweepflow.formats.output import protect_inputs
+from sweepflow.genotypes import Genotypes
 from sweepflow.models.model import Model
-from sweepflow.scenario.files import load_scenario, parse_scenario, save_scenario
-from sweepflow.scenario.knowledge import Knowledge
+from sweepflow.scenario.files import (
+    holds_templates_of,
+    load_scenario,
+    parse_scenario,
+    save_scenario,
+    scenario_files,
+)
+from sweepflow.scenario.knowledge import Knowledge, KnownOptions
 from sweepflow.scenario.model import Scenario
 
 logger = logging.getLogger(__name__)
@@ -23,6 +32,19 @@ logger = logging.getLogger(__name__)
 LEAST_CHROMOSOMES = 10
 # How far the data's θ and ρ may lie outside the range that a model was trained on.
 _TOLERATED_FACTORS = {"mutation_rate": 2.0, "recombination_rate": 5.0}
+
+
+@dataclass(frozen=True)
+class Given:
+    """What a fit is told beside the genotypes, with its files read."""
+
+    seed: int
+    scenario: Scenario | None = None
+    model: Model | None = None
+    model_path: Path | None = None
+    any_window_size: bool = False
+    phased: bool = False
+    mispolarisation: float | None = None
 
 
 def fit(
@@ -37,25 +59,62 @@ def fit(
     any_window_size: bool = False,
     phased: bool = False,
     mispolarisation: float | None = None,
-    species: str | None = None,
-    demography: str | None = None,
-    mutation_rate: float | None = None,
-    recombination_rate: float | None = None,
+    **stated: Any,
 ) -> None:
-    files = GenotypeFiles(genotypes)
-    source = f"{files.source} (population {files.population})"
-    given = load_scenario(scenario) if scenario else None
+    """stated: the arguments of `KnownOptions`."""
+    files, known = GenotypeFiles(genotypes), KnownOptions(**stated)
+    start = load_scenario(scenario) if scenario else None
     trained = read_model(model) if model else None
-    knowledge = Knowledge.from_options(
-        species, demography, mutation_rate, recombination_rate, files.population
-    )
+    inputs = [*genotypes, model, known.path, *scenario_files(start, scenario)]
+    if start and observation and holds_templates_of(observation, start):
+        inputs.append(observation)
+    templates_path = observation or out.with_suffix(".observation")
+    protect_inputs({"--out": out, "the new observation file": templates_path}, inputs)
+    if any_window_size and not model:
+        logger.warning("--any-window-size has no effect without --model.")
+    given = Given(seed, start, trained, model, any_window_size, phased, mispolarisation)
+    fitted, templates = fit_population(files, window_size, given, known.of(files.population))
+    save_scenario(out, fitted, templates, templates_path)
+
+
+def fit_population(
+    files: GenotypeFiles, window_size: int | None, given: Given, knowledge: Knowledge
+) -> tuple[Scenario, list[Genotypes]]:
+    """The scenario and its templates."""
+    source = f"{files.source} (population {files.population})"
     if files.refusal:
         raise InputError(files.refusal)
-    if not any(contig.snps for contig in files.contigs):
-        causes = ", ".join(f"{count:,} {cause}" for cause, count in files.counts.items() if count)
+    try:
+        if not any(contig.snps for contig in files.contigs):
+            raise TooLittleData(
+                f"{source}: no record is a usable SNP ({describe_counts(files.counts)}). SNPs need "
+                "single bases as alleles, PASS or . as FILTER, and two alleles in this population."
+            )
+        fitted, templates = _fit(files, source, window_size, given, knowledge)
+    except TooLittleData as error:
+        masked, used = files.counts["masked"], files.counts["used"]
+        if masked <= used:
+            raise
         raise InputError(
-            f"{source}: no record is a usable SNP ({causes}). Check the filters and the mask."
-        )
+            f"{source}: {masked / (masked + used):.0%} of the "
+            "SNPs were masked, which leaves too little to scan. --mask takes the bases to keep, "
+            "and --exclude those to leave out. Give the file to the other option, or check its "
+            "assembly."
+        ) from error
+    for note in fitted.notes:
+        logger.info(note)
+    return fitted, templates
+
+
+def _fit(
+    files: GenotypeFiles, source: str, window_size: int | None, told: Given, knowledge: Knowledge
+) -> tuple[Scenario, list[Genotypes]]:
+    given, trained, phased, mispolarisation = (
+        told.scenario,
+        told.model,
+        told.phased,
+        told.mispolarisation,
+    )
     surveyed = survey(files)
     if (chromosomes := surveyed.pieces[0].chromosomes) < LEAST_CHROMOSOMES:
         raise InputError(
@@ -68,8 +127,10 @@ def fit(
     if trained:
         window_size = window_size or trained.definition.window_size
         least = max(least, trained.definition.minimum_minor_count or 1)
-        map_rate = map_rate if trained.definition.mapped else None
-    if map_rate and recombination_rate is None:
+        if map_rate and not trained.definition.mapped:
+            logger.warning("The genetic map is not used, since the model was trained without one.")
+            map_rate = None
+    if map_rate and knowledge.recombination_is_mean:
         # The map knows these contigs better than the species' mean does.
         knowledge = replace(knowledge, recombination_rate=None)
     if given and given.observation.phased:
@@ -78,25 +139,23 @@ def fit(
         mispolarisation = given.observation.mispolarised_fraction
     definition = trained.definition if trained else None
     phase = choose_phase(source, surveyed.pieces, definition, mispolarisation, asked=phased)
-    data = Data(source, surveyed, least, map_rate, phase, seed)
+    data = Data(source, surveyed, least, map_rate, phase, told.seed)
     if given:
         fitted, templates = adapt_scenario(data, given, window_size, knowledge)
     else:
         fitted, templates = fit_scenario(data, window_size, knowledge)
-    if trained and any_window_size and trained.definition.window_size != fitted.window_size:
+    if trained and told.any_window_size and trained.definition.window_size != fitted.window_size:
         # θ and ρ per window are then bound to differ too.
         definition = replace(trained.definition, window_size=None)
         trained = replace(trained, definition=definition, origin={})
     if trained:
-        _check_suits(trained, fitted, model, source)
+        _check_suits(trained, fitted, told.model_path, source)
     Simulator.of(fitted)
-    save_scenario(out, fitted, templates, observation)
-    for note in fitted.notes:
-        logger.info(note)
+    return fitted, templates
 
 
 def _per_window(scenario: Scenario, rate: str) -> tuple[float, float]:
-    size = SizeHistory.from_epochs(scenario.histories[0]).effective_size()
+    size = scenario.effective_size()
     return getattr(scenario, rate).scaled(4 * size * scenario.window_size).bounds
 
 

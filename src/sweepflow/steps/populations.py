@@ -3,17 +3,24 @@
 import json
 from pathlib import Path
 
-from sweepflow.formats.output import write_text
+from sweepflow.extraction.populations import SampleTable
+from sweepflow.formats.output import protect_inputs, write_text
 from sweepflow.formats.results_folder import folder_name
-from sweepflow.formats.samples import ONLY_POPULATION
-from sweepflow.steps.extract import choose_populations
+from sweepflow.formats.vcf_file import VcfFile
 from sweepflow.steps.fit import LEAST_CHROMOSOMES
 
 
 def populations(
-    *, vcf: list[Path], out: Path, samples: Path | None = None, population: list[str] | None = None
+    *,
+    vcf: list[Path],
+    out: Path,
+    samples: Path | None = None,
+    population_column: str | None = None,
+    population: list[str] | None = None,
 ) -> None:
     """A name is null where there is no samples file, and so no --population to give `extract`."""
-    names = choose_populations(vcf, samples, population, LEAST_CHROMOSOMES // 2)
-    rows = [{"name": name, "folder": folder_name(name or ONLY_POPULATION)} for name in names]
+    protect_inputs({"--out": out}, [*vcf, samples])
+    table = SampleTable([VcfFile(path) for path in vcf], samples, population_column)
+    names = table.choose(population, LEAST_CHROMOSOMES // 2)
+    rows = [{"name": name if samples else None, "folder": folder_name(name)} for name in names]
     write_text(out, json.dumps(rows, indent=1) + "\n")

@@ -8,12 +8,14 @@ import numpy as np
 
 from sweepflow.calling.windows import probability_columns
 from sweepflow.features import Features, concatenate
-from sweepflow.formats.archive import archive_kind
+from sweepflow.formats.archive import archive_kind, reporting_damage
 from sweepflow.formats.diploshic_sets import fvec_features
 from sweepflow.formats.feature_file import read_features, write_features
 from sweepflow.formats.fvec import is_fvec
 from sweepflow.formats.model_file import read_model
+from sweepflow.formats.output import protect_inputs
 from sweepflow.formats.table import write_table
+from sweepflow.formats.text import rereadable
 from sweepflow.frames import CENTRAL_WINDOW
 from sweepflow.models.classifier import check_match, score
 from sweepflow.models.model import Model
@@ -27,16 +29,19 @@ def predict(
     out_format: str | None = None,
     any_window_size: bool = False,
 ) -> None:
+    protect_inputs({"--out": out}, [*features, model])
     trained = read_model(model)
     parts = []
-    for path in features:
-        kind = archive_kind(path)
-        if kind is None and is_fvec(path):
-            given = fvec_features(path)
-        else:
-            given = read_features(path, "training" if kind == "training" else "features")
-        check_match(trained, given, model, path, any_window_size=any_window_size)
-        parts.append(scores_of(trained, given))
+    with rereadable(features) as paths:
+        for path in paths:
+            kind = archive_kind(path)
+            if kind is None and is_fvec(path):
+                given = fvec_features(path)
+            else:
+                given = read_features(path, "training" if kind == "training" else "features")
+            check_match(trained, given, model, path, any_window_size=any_window_size)
+            with reporting_damage(f"{model} or {path}"):
+                parts.append(scores_of(trained, given))
     scores = concatenate(parts, features)
     if (out_format or out.suffix.removeprefix(".")) == "tsv":
         write_table(out, _table(scores))

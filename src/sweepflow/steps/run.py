@@ -1,68 +1,133 @@
 """The whole analysis on one machine: the steps in order, with simulations in a process pool."""
 
+import contextlib
 import functools
+import logging
 import shutil
+import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE, check_choices
+from sweepflow.architectures import ARRAYS, check_choices, choose_architecture
 from sweepflow.coalescent.batches import plan_batches
 from sweepflow.coalescent.replicates import Simulator
-from sweepflow.errors import InputError
+from sweepflow.errors import Failure, InputError, PartialFailure, SharedInputError
+from sweepflow.extraction.dataset import Dataset
+from sweepflow.extraction.options import DataOptions
 from sweepflow.features import Features, concatenate
+from sweepflow.formats.archive import reporting_damage
+from sweepflow.formats.failures import write_failures
 from sweepflow.formats.feature_file import read_features
-from sweepflow.formats.genes import read_genes
+from sweepflow.formats.genes import Annotation, read_genes
 from sweepflow.formats.genotype_file import GenotypeFiles
 from sweepflow.formats.model_file import read_model, write_model
+from sweepflow.formats.output import is_same_file
+from sweepflow.formats.owned_folder import OwnedFolder, claimed
 from sweepflow.formats.results_folder import (
+    CALLS,
     EXPLANATIONS,
+    FAILURES,
     FIGURES,
     MODEL,
+    MULTIQC,
     REPORT,
     SCENARIO,
+    SENTENCES,
+    TRAINED,
+    calls_folder,
     folder_name,
-    new_results,
+    run_folder,
 )
-from sweepflow.models.balancing import LEAST_PER_CLASS, balanced
-from sweepflow.models.classifier import check_match
-from sweepflow.options import DEFAULT_FDR, DEFAULT_PREVALENCE, DEFAULT_REPLICATES, MOST_WINDOW_SIZES
+from sweepflow.formats.text import listing
+from sweepflow.models.balancing import balanced
+from sweepflow.models.classifier import check_match, score
+from sweepflow.options import (
+    DEFAULT_FDR,
+    DEFAULT_PREVALENCE,
+    DEFAULT_REPLICATES,
+    LEAST_SCAN_REPLICATES,
+    MOST_WINDOW_SIZES,
+)
 from sweepflow.parallel import ordered_map
 from sweepflow.report.prose import command_line
-from sweepflow.report.terminal import closing_summary
-from sweepflow.scenario.files import load_scenario, load_templates
-from sweepflow.scenario.knowledge import Knowledge
+from sweepflow.report.terminal import closing_summary, failure_lines
+from sweepflow.scenario.files import load_scenario, load_templates, save_scenario, scenario_files
+from sweepflow.scenario.knowledge import KnownOptions
 from sweepflow.steps.call import write_calls
 from sweepflow.steps.explain import explain
-from sweepflow.steps.extract import choose_populations, extract
 from sweepflow.steps.featurize import featurize, featurize_batch
-from sweepflow.steps.fit import LEAST_CHROMOSOMES, fit
-from sweepflow.steps.plot import plot
+from sweepflow.steps.fit import LEAST_CHROMOSOMES, Given, fit_population
+from sweepflow.steps.plot import write_report
 from sweepflow.steps.predict import scores_of
 from sweepflow.steps.train import train_and_test
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class _Settings:
-    model: Path | None
-    one_model: bool
+    given: Given
+    known: KnownOptions
+    annotation: Annotation | None
+    sizes: list[int | None]
     architecture: str
     classes: int
     bands: str | None
     replicates: int
-    seed: int
     threads: int
     fdr: float
     prevalence: float
+
+    @property
+    def seed(self) -> int:
+        return self.given.seed
+
+    def scans(self, folder: Path) -> list[Path]:
+        """Where a population has the files of each window size."""
+        return [folder / str(size) if len(self.sizes) > 1 else folder for size in self.sizes]
+
+
+class _Populations:
+    """Those of a run. One that fails is set aside with its cause, and the others go on."""
+
+    def __init__(self, names: Sequence[str], results: Path) -> None:
+        self.folders = {name: results / folder_name(name) for name in names}
+        self.causes: dict[str, str] = {}
+        self._count = len(names)
+
+    @contextlib.contextmanager
+    def attempt(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if self._count == 1 or isinstance(error, SharedInputError):
+                raise
+            if not isinstance(error, Failure | MemoryError | OSError):
+                logger.exception("Population %s met a fault in sweepflow. Please report it.", name)
+            self.causes[name] = str(error) or type(error).__name__
+            shutil.rmtree(self.folders.pop(name), ignore_errors=True)
+            if not self.folders:
+                causes = " ".join(f"Population {at}: {why}" for at, why in self.causes.items())
+                raise InputError(f"no population could be analysed. {causes}") from error
+            logger.warning(
+                "Population %s cannot be analysed, and the others go on: %s", name, error
+            )
+
+    def raise_failures(self, where: str) -> None:
+        if self.causes:
+            raise PartialFailure(
+                f"{len(self.causes)} of {self._count} populations could not be analysed: "
+                f"{listing(self.causes, 30)}. The causes are {where}."
+            )
 
 
 def run(
     *,
     vcf: list[Path],
     outdir: Path,
-    samples: Path | None = None,
     population: list[str] | None = None,
     window_size: list[int] | None = None,
     one_model: bool = False,
@@ -75,6 +140,8 @@ def run(
     mispolarisation: float | None = None,
     species: str | None = None,
     demography: str | None = None,
+    demography_columns: str | None = None,
+    generation_time: float | None = None,
     mutation_rate: float | None = None,
     recombination_rate: float | None = None,
     genes: Path | None = None,
@@ -87,82 +154,129 @@ def run(
     check: bool = False,
     **filters: Any,
 ) -> None:
-    """The options are those of `sweepflow run`; `filters` are the rest of `extract`'s."""
-    given = {name: value for name, value in locals().items() if name != "filters"} | filters
-    architecture = _architecture(architecture, model)
-    check_choices(architecture, classes, bands)
-    if model and (bands or classes != 5):
-        raise InputError(f"{model}: it is trained already. Leave out --classes and --bands.")
-    if replicates < LEAST_PER_CLASS:
-        raise InputError(f"--replicates {replicates} is too few. Give at least {LEAST_PER_CLASS}.")
-    sizes: list[int | None] = list(dict.fromkeys(window_size)) if window_size else [None]
-    if len(sizes) > MOST_WINDOW_SIZES:
-        raise InputError(f"{len(sizes)} window sizes are too many. Give up to {MOST_WINDOW_SIZES}.")
-    populations = choose_populations(vcf, samples, population, LEAST_CHROMOSOMES // 2)
-    # Reading a VCF can take hours, so mistakes in the small inputs are found first.
-    if scenario:
-        load_scenario(scenario)
-    annotation = read_genes(genes) if genes else None
-    for name in populations:
-        Knowledge.from_options(species, demography, mutation_rate, recombination_rate, name)
-    names = [folder_name(name or "all") for name in populations]
+    """The options are those of `sweepflow run`; `filters` are the rest of `DataOptions`."""
+    typed = {name: value for name, value in locals().items() if name != "filters"} | filters
+    data, trained = DataOptions(vcf, **filters), read_model(model) if model else None
+    start = load_scenario(scenario) if scenario else None
     settings = _Settings(
-        model, one_model, architecture, classes, bands, replicates, seed, threads, fdr, prevalence
+        Given(seed, start, trained, model, one_model, phased, mispolarisation),
+        KnownOptions(
+            species=species,
+            demography=demography,
+            demography_columns=demography_columns,
+            generation_time=generation_time,
+            mutation_rate=mutation_rate,
+            recombination_rate=recombination_rate,
+        ),
+        read_genes(genes) if genes else None,
+        list(dict.fromkeys(window_size)) if window_size else [None],
+        choose_architecture(architecture, trained.architecture if trained else None, model),
+        *(classes, bands, replicates, threads, fdr, prevalence),
     )
+    _check_settings(settings)
+    if data.contig_aliases and not (data.side_files or genes):
+        logger.warning("--contig-aliases has no effect, since no side file names contigs.")
+    others = [model, genes, settings.known.path, *scenario_files(start, scenario)]
+    owned = run_folder(outdir, [path for path in (*data.paths, *others) if path and path.exists()])
 
-    with new_results(outdir, [REPORT, FIGURES, *names], overwrite or check) as (results, scratch):
-        folders = [(scratch if check else results) / name for name in names]
-        scans = {
-            folder: [folder / str(size) if len(sizes) > 1 else folder for size in sizes]
-            for folder in folders
-        }
-        for name, folder in zip(populations, folders, strict=True):
-            genotypes = scratch / f"{folder.name}.genotypes"
-            extract(vcf=vcf, out=genotypes, samples=samples, population=name, **filters)
-            if annotation:
-                annotation.on([contig.name for contig in GenotypeFiles([genotypes]).contigs])
-            for size, scan in zip(sizes, scans[folder], strict=True):
-                fit(
-                    genotypes=[genotypes],
-                    out=scan / SCENARIO,
-                    seed=seed,
-                    window_size=size,
-                    scenario=scenario,
-                    model=model,
-                    any_window_size=one_model,
-                    phased=phased,
-                    mispolarisation=mispolarisation,
-                    species=species,
-                    demography=demography,
-                    mutation_rate=mutation_rate,
-                    recombination_rate=recombination_rate,
-                )
+    with claimed(outdir) as work, tempfile.TemporaryFile(dir=work) as sequences:
+        # Reading a VCF can take hours, so mistakes in all else are found first.
+        dataset = Dataset(data, sequences)
+        names = dataset.table.choose(population, LEAST_CHROMOSOMES // 2)
+        if settings.annotation and dataset.lengths:
+            settings.annotation.on(dataset.lengths, dataset.aliases)
+        unchanged = [] if check else _check_folder(owned, names, settings, overwrite=overwrite)
+        results = work / "results"
+        populations = _Populations(names, results)
+        _prepare(dataset, populations, work, settings)
         if check:
-            print("The input is usable.")
-            for folder in folders:
-                for number, scan in enumerate(scans[folder]):
-                    trains = not (model or (one_model and number))
-                    print(f"{folder.name}: {_estimate_cost(scan, settings, trains=trains)}")
+            _print_costs(populations, settings)
             return
-        for folder in folders:
-            _analyse(folder, scans[folder], scratch / f"{folder.name}.genotypes", settings)
-        plot(
-            results=folders,
-            out=results / REPORT,
-            genes=annotation,
-            figures=results / FIGURES,
-            command=command_line("run", given),
+        for name, folder in list(populations.folders.items()):
+            with populations.attempt(name):
+                _analyse(folder, work / f"{folder.name}.genotypes", settings)
+        if populations.causes:
+            write_failures(results / FAILURES, populations.causes)
+        reported = [*populations.folders.values(), *[results / FAILURES] * bool(populations.causes)]
+        command = command_line("run", typed)
+        write_report(
+            reported,
+            results / REPORT,
+            results / FIGURES,
+            settings.annotation,
+            dataset.aliases,
+            command,
         )
-    print(closing_summary([outdir / name for name in names], outdir / REPORT))
+        try:
+            owned.publish(results, unchanged=unchanged)
+        except InputError as error:
+            raise InputError(f"{error} The results are in {owned.set_aside(results)}.") from None
+    folders = [outdir / folder.name for folder in populations.folders.values()]
+    print(closing_summary(folders, populations.causes, outdir / REPORT))
+    populations.raise_failures(f"in the summary, and in {outdir / FAILURES}")
 
 
-def _architecture(requested: str | None, model: Path | None) -> str:
-    stored = read_model(model).architecture if model else None
-    if requested and stored and requested != stored:
+def _check_settings(settings: _Settings) -> None:
+    check_choices(settings.architecture, settings.classes, settings.bands)
+    if (model := settings.given.model_path) and (settings.bands or settings.classes != 5):
+        raise InputError(f"{model}: it is trained already. Leave out --classes and --bands.")
+    if settings.replicates < LEAST_SCAN_REPLICATES:
         raise InputError(
-            f"{model}: it is a {stored} model, not {requested}. Leave out --architecture."
+            f"--replicates {settings.replicates} is too few to give any error rate. Give at least "
+            f"{LEAST_SCAN_REPLICATES}, and thousands for a real analysis."
         )
-    return stored or requested or DEFAULT_ARCHITECTURE
+    if (sizes := len(settings.sizes)) > MOST_WINDOW_SIZES:
+        raise InputError(f"{sizes} window sizes are too many. Give up to {MOST_WINDOW_SIZES}.")
+    if settings.given.any_window_size and sizes == 1 and not model:
+        logger.warning("--one-model has no effect with one window size and no --model.")
+
+
+def _check_folder(
+    owned: OwnedFolder, names: Sequence[str], settings: _Settings, *, overwrite: bool
+) -> list[str]:
+    """Refuse a folder in which the results cannot be put. Returns the places of --model in it."""
+    planned = [REPORT, f"{FIGURES}/{MULTIQC}", *[FAILURES] * (len(names) > 1)]
+    for folder in (Path(folder_name(name)) for name in names):
+        planned += [str(folder / name) for name in (*CALLS, f"{EXPLANATIONS}/{SENTENCES}")]
+        planned += [str(scan / name) for scan in settings.scans(folder) for name in CALLS + TRAINED]
+    if not overwrite and (earlier := sorted(owned.earlier() - {owned.record})):
+        raise InputError(
+            f"{owned.path}: it already holds {earlier[0].partition('/')[0]}, which these results "
+            "would replace or mix with. Choose another --outdir, or give --overwrite."
+        )
+    model = settings.given.model_path
+    unchanged = [name for name in planned if model and is_same_file(owned.path / name, model)]
+    unchanged = [name for name in unchanged if Path(name).name == MODEL]
+    owned.check(planned, unchanged=unchanged)
+    return unchanged
+
+
+def _prepare(dataset: Dataset, populations: _Populations, work: Path, settings: _Settings) -> None:
+    """Read and fit every population, so that all refusals come before the simulations."""
+    knowledge = {}
+    for name in list(populations.folders):
+        with populations.attempt(name):
+            knowledge[name] = settings.known.of(name)
+    for name, folder in list(populations.folders.items()):
+        with populations.attempt(name):
+            dataset.extract(name, genotypes := work / f"{folder.name}.genotypes")
+            files = GenotypeFiles([genotypes])
+            if settings.annotation and files.contigs:
+                settings.annotation.on({each.name: 0 for each in files.contigs}, dataset.aliases)
+            for size, scan in zip(settings.sizes, settings.scans(folder), strict=True):
+                fitted = fit_population(files, size, settings.given, knowledge[name])
+                save_scenario(scan / SCENARIO, *fitted)
+
+
+def _print_costs(populations: _Populations, settings: _Settings) -> None:
+    print("Some populations are usable." if populations.causes else "The input is usable.")
+    for folder in populations.folders.values():
+        for number, scan in enumerate(settings.scans(folder)):
+            trains = not (settings.given.model or (settings.given.any_window_size and number))
+            print(f"{folder.name}: {_estimate_cost(scan, settings, trains=trains)}")
+    for line in failure_lines(populations.causes):
+        print(line)
+    populations.raise_failures("above")
 
 
 def _simulator(folder: Path) -> Simulator:
@@ -177,10 +291,11 @@ def _simulated(simulator: Simulator, purpose: str, settings: _Settings) -> Featu
     return concatenate(list(ordered_map(work, batches, settings.threads, description)))
 
 
-def _analyse(folder: Path, scans: Sequence[Path], genotypes: Path, settings: _Settings) -> None:
-    """From one population's genotypes, and the scenario in each of `scans`, to its tables."""
+def _analyse(folder: Path, genotypes: Path, settings: _Settings) -> None:
+    """From one population's genotypes, and the scenario in each scan's folder, to its tables."""
+    scans, one_model = settings.scans(folder), settings.given.any_window_size
     features = [genotypes.with_suffix(f".{number}.features") for number in range(len(scans))]
-    scores, stored = [], settings.model
+    scores, stored = [], settings.given.model_path
     for scan, path in zip(scans, features, strict=True):
         featurize(
             inputs=[genotypes],
@@ -191,7 +306,9 @@ def _analyse(folder: Path, scans: Sequence[Path], genotypes: Path, settings: _Se
         observed, simulator = read_features(path), _simulator(scan)
         if stored:
             model, source = read_model(stored), f"population {folder.name}"
-            check_match(model, observed, stored, source, any_window_size=settings.one_model)
+            check_match(model, observed, stored, source, any_window_size=one_model)
+            with reporting_damage(stored):
+                score(model, observed.take(observed.usable.nonzero()[0][:1]))
             shutil.copyfile(stored, scan / MODEL)
         else:
             examples = _simulated(simulator, "training", settings)
@@ -204,10 +321,11 @@ def _analyse(folder: Path, scans: Sequence[Path], genotypes: Path, settings: _Se
                 bands=settings.bands,
             )
             write_model(scan / MODEL, model)
-            stored = scan / MODEL if settings.one_model else None
+            stored = scan / MODEL if one_model else None
         null = scores_of(model, _simulated(simulator, "null", settings))
         scores.append((scores_of(model, observed), null))
-    write_calls(scores, folder, settings.fdr, settings.prevalence)
+    with calls_folder(folder).replaced() as staged:
+        write_calls(scores, staged, settings.fdr, settings.prevalence)
     models = [scan / MODEL for scan in scans]
     explain(features=features, model=models, calls=folder, outdir=folder / EXPLANATIONS)
 

@@ -4,18 +4,19 @@ import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from sweepflow.coalescent.batches import Batch, plan_batches
 from sweepflow.coalescent.replicates import Simulator
-from sweepflow.errors import InputError
+from sweepflow.formats.output import protect_inputs
 from sweepflow.formats.simulation_file import decode_block, encode_block, write_simulations
 from sweepflow.formats.table import write_table
 from sweepflow.genotypes import Genotypes
 from sweepflow.parallel import ordered_map
-from sweepflow.scenario.files import load_scenario, load_templates, parse_scenario
-from sweepflow.scenario.knowledge import Knowledge
+from sweepflow.scenario.files import load_scenario, load_templates, parse_scenario, scenario_files
+from sweepflow.scenario.knowledge import KnownOptions
 
 logger = logging.getLogger(__name__)
 
@@ -32,16 +33,17 @@ def simulate(
     out_format: str = "simulations",
     sample_size: int | None = None,
     window_size: int | None = None,
-    species: str | None = None,
-    demography: str | None = None,
-    mutation_rate: float | None = None,
-    recombination_rate: float | None = None,
     shard: int = 1,
     shards: int = 1,
     threads: int = 1,
+    **stated: Any,
 ) -> None:
-    given = load_scenario(scenario)
-    knowledge = Knowledge.from_options(species, demography, mutation_rate, recombination_rate)
+    """stated: the arguments of `KnownOptions`."""
+    given, known = load_scenario(scenario), KnownOptions(**stated)
+    table = None if out_format == "simulations" else _parameters_path(out)
+    inputs = [*scenario_files(given, scenario, observation), known.path]
+    protect_inputs({"--out": out, "the table of parameters": table}, inputs)
+    knowledge = known.of()
     changes = {
         "sample_size": sample_size or given.sample_size,
         "window_size": window_size or given.window_size,
@@ -49,9 +51,11 @@ def simulate(
     }
     chosen = parse_scenario(dict(given) | changes | knowledge.fields(), scenario)
     simulator = Simulator.of(chosen, load_templates(chosen, scenario, observation))
-    if out_format == "ms" and any(template.missing.any() for template in simulator.templates):
-        raise InputError(
-            f"{scenario}: it has missing calls, which ms format cannot hold. Use --format vcf."
+    if out_format == "ms" and (simulator.templates or chosen.observation.polarised_fraction):
+        simulator = replace(simulator, observes=False)
+        logger.info(
+            "The ms format cannot hold masks, missing calls or unknown ancestral alleles, so these "
+            "replicates have none. `featurize --scenario` adds them."
         )
     purpose = "null" if null else "training"
     batches = plan_batches(
@@ -64,6 +68,10 @@ def simulate(
         write_simulations(out, blocks, batches[0].origin())
     else:
         _write_text(out, out_format, blocks, batches)
+
+
+def _parameters_path(out: Path) -> Path:
+    return Path(f"{out}.parameters.tsv")
 
 
 def _simulate_block(batch: Batch) -> np.ndarray:
@@ -98,4 +106,4 @@ def _write_text(
             comment=str(batches[0].seed),
         )
     columns = {name: [row[name] for row in rows] for name in rows[0]}
-    write_table(out.with_name(f"{out.name}.parameters.tsv"), columns)
+    write_table(_parameters_path(out), columns)

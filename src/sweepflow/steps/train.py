@@ -12,10 +12,10 @@ from sweepflow.architectures import ARRAYS, DEFAULT_ARCHITECTURE, SNP_NETWORKS, 
 from sweepflow.errors import InputError
 from sweepflow.features import Features
 from sweepflow.formats.archive import archive_kind
-from sweepflow.formats.diploshic_sets import read_fvec_folder
+from sweepflow.formats.diploshic_sets import FVEC_NAMES, read_fvec_folder
 from sweepflow.formats.feature_file import read_features
 from sweepflow.formats.model_file import write_model
-from sweepflow.formats.output import write_text
+from sweepflow.formats.output import protect_inputs, write_text
 from sweepflow.frames import CLASSES
 from sweepflow.models.balancing import balanced
 from sweepflow.models.classifier import check_match, fit_model, score
@@ -38,6 +38,9 @@ def train(
 ) -> None:
     architecture = architecture or DEFAULT_ARCHITECTURE
     check_choices(architecture, classes, bands)
+    given = [path for path in (training, test) if path]
+    inputs = [*given, *(path / name for path in given for name in FVEC_NAMES.values())]
+    protect_inputs({"--out": out, "--metrics": metrics}, inputs)
     if training.is_dir():
         examples = balanced(read_fvec_folder(training), seed, training)
     else:

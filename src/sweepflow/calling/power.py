@@ -1,0 +1,60 @@
+"""Whether a classifier can tell sweeps from neutral sequence at all, and if not, why."""
+
+from typing import Any
+
+from sweepflow.scenario.model import Scenario
+
+# Halfway from chance to perfect. With two normal scores this far apart, 2% of sweeps reach the
+# p-value of 0.001 that even a small genome asks for.
+_LEAST_AUC = 0.75
+# Below the first α drift hides a sweep. Below the second θ a window has hardly any SNPs.
+_LEAST_ALPHA, _LEAST_THETA = 50, 2
+# α over ρ per window is a sweep's footprint, and fitted scenarios span 2.5 to 100.
+_FOOTPRINTS = (1, 1000)
+_FEW_EXAMPLES = 2000
+
+
+def _likely_cause(model: dict[str, Any]) -> str:
+    if model["scenario"]:
+        scenario = Scenario.model_validate(model["scenario"])
+        size = scenario.effective_size()
+        alpha = 2 * size * scenario.sweeps.selection_coefficient.quantile(0.5)
+        theta, rho = (
+            4 * size * scenario.window_size * rate.quantile(0.5)
+            for rate in (scenario.mutation_rate, scenario.recombination_rate)
+        )
+        given = "Check any --scenario, --demography, rates and genetic map that you gave"
+        if alpha < _LEAST_ALPHA:
+            return (
+                f"the simulated sweeps are too weak to show against drift (2Ns is about "
+                f"{alpha:.2g}, with N = {size:,.0f}). {given}."
+            )
+        if theta < _LEAST_THETA:
+            return f"windows hold too few SNPs (θ is {theta:.2g}). Give a larger --window-size."
+        if alpha < _FOOTPRINTS[0] * rho:
+            return (
+                f"the simulated sweeps are far narrower than a window (2Ns is {alpha:,.0f}, and ρ "
+                f"per window {rho:,.0f}). {given}, or give a smaller --window-size."
+            )
+        if alpha > _FOOTPRINTS[1] * rho:
+            return (
+                f"there is too little recombination to place a sweep (ρ per window is {rho:.2g}). "
+                f"{given}, or give a larger --window-size."
+            )
+        if scenario.sweeps.age.quantile(0.5) > size:
+            return "the simulated sweeps are so old that their traces are gone. Lower their age."
+    if (examples := model["metrics"].get("training_examples", 0)) < _FEW_EXAMPLES:
+        return f"it was trained on only {examples:,} simulations. Raise --replicates."
+    return "the sample is too small, or too many of its calls are missing, for sweeps to show."
+
+
+def near_chance(model: dict[str, Any]) -> str | None:
+    """model: what scores record of theirs. Returns why it cannot scan, if it cannot."""
+    auc = model.get("metrics", {}).get("neutral_auc", 1)
+    if auc >= _LEAST_AUC:
+        return None
+    return (
+        f"The classifier is near chance: it tells simulated sweeps from neutral sequence with an "
+        f"AUC of {auc:.2f}, where 0.5 is guessing. So this is not a scan, and says nothing about "
+        f"whether there are sweeps. The likely cause is that {_likely_cause(model)}"
+    )

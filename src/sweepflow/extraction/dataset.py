@@ -1,0 +1,190 @@
+"""A data set whose side files have been checked, from which populations are read one by one."""
+
+import hashlib
+import logging
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from tqdm import tqdm
+
+from sweepflow.errors import InputError, SharedInputError
+from sweepflow.extraction import kernels
+from sweepflow.extraction.calls import CallRules
+from sweepflow.extraction.contigs import Contig
+from sweepflow.extraction.options import DataOptions
+from sweepflow.extraction.populations import SampleTable
+from sweepflow.extraction.records import packed_batches
+from sweepflow.extraction.sample_checks import check_samples
+from sweepflow.extraction.side_files import SideFiles
+from sweepflow.extraction.store import RecordStore
+from sweepflow.formats.archive import create_archive
+from sweepflow.formats.contig_names import ContigNames, natural_order, read_aliases
+from sweepflow.formats.genotype_file import GenotypeWriter
+from sweepflow.formats.regions import Regions
+from sweepflow.formats.text import listing
+from sweepflow.formats.vcf_file import VcfFile
+
+logger = logging.getLogger(__name__)
+
+MOST_CONTIGS = 1_000_000
+
+
+class Dataset:
+    """lengths: of the contigs in the VCFs' headers; 0 where none gives the assembly's."""
+
+    def __init__(self, options: DataOptions, scratch: BinaryIO) -> None:
+        """No record is read yet. scratch: an empty file, which gets the ancestral sequences."""
+        self._options, self._source = options, listing(map(str, options.vcf), 3)
+        self._files = [VcfFile(path) for path in options.vcf]
+        self.table = SampleTable(self._files, options.samples, options.population_column)
+        self.lengths = _lengths(self._files, [], only_true=True)
+        self._header = ContigNames(self.lengths)
+        self._regions = Regions(options.region, self.lengths) if options.region else None
+        self.aliases = read_aliases(options.contig_aliases)
+        self._side = SideFiles(options, self.lengths, self.aliases, self._is_wanted, scratch)
+        for note in self._side.notes:
+            logger.info(note)
+
+    def _is_wanted(self, contig: str) -> bool:
+        """False for a contig of the header that no region is on."""
+        name = self._header.find(contig)
+        return not (name and self._regions) or self._regions.on(name) is not None
+
+    def _read(self, store: RecordStore, samples: Sequence[str]) -> None:
+        options = self._options
+        for rules in [
+            CallRules.of(file, options.min_depth, options.min_gq) for file in self._files
+        ]:
+            path = rules.file.path
+            bar = tqdm(desc=f"Reading {path.name}", unit=" records", disable=None, leave=False)
+            with bar:
+                for batch in packed_batches(
+                    rules, samples, self._regions, reads_ancestral=not options.ancestral
+                ):
+                    is_new = batch.contig not in store.contigs
+                    store.add(batch)
+                    if is_new:
+                        self._side.admit(self.lengths, store.contigs)
+                    bar.update(len(batch.records))
+                    if batch.numbered and options.ancestral:
+                        raise SharedInputError(
+                            f"{path}: its alleles are numbers, which cannot be compared with the "
+                            "bases of --ancestral. Leave that out, or give INFO/AA."
+                        )
+                    if len(store.contigs) > MOST_CONTIGS:
+                        raise SharedInputError(
+                            f"{path}: it has records on over {MOST_CONTIGS:,} contigs, which is "
+                            "the limit. Choose the long ones with --region."
+                        )
+
+    def _require_records(self, store: RecordStore, lengths: Mapping[str, int]) -> None:
+        known = ContigNames(lengths)
+        for name in self._regions.contigs if self._regions else ():
+            if not known.find(name):
+                raise SharedInputError(
+                    f"{self._source}: there is no contig {name}. Give --region one of "
+                    f"{listing(sorted(lengths, key=natural_order), 30)}."
+                )
+        if not store.contigs:
+            where = (
+                " in the region. Check --region" if self._regions else ". Give a VCF with genotypes"
+            )
+            raise SharedInputError(f"{self._source}: there are no records{where}.")
+
+    def extract(self, population: str | None, out: Path) -> None:
+        """Write the genotypes of one population, for `GenotypeFiles`."""
+        chosen, regions = self.table.population(population), self._regions
+        with (
+            create_archive(out, "genotypes") as archive,
+            tempfile.TemporaryFile(dir=out.parent) as scratch,
+        ):
+            store = RecordStore(scratch, len(chosen.samples))
+            self._read(store, chosen.samples)
+            lengths = _lengths(self._files, list(store.contigs), only_true=False)
+            self._require_records(store, lengths)
+            spans = {
+                name: (store.contigs[name].first_position, store.contigs[name].last_position)
+                for name in sorted(store.contigs, key=natural_order)
+            }
+            side = self._side.on(dict.fromkeys(lengths, 0) | self.lengths, spans)
+            contigs = [
+                Contig(name, store, side, regions.on(name) if regions else None, lengths[name])
+                for name in spans
+            ]
+            findings = check_samples(contigs, chosen.samples, store.tallies)
+
+            writer = GenotypeWriter(archive)
+            counts = np.zeros(len(kernels.CAUSES), dtype=np.int64)
+            for contig in contigs:
+                if contig.span is None:
+                    contig.count_unscanned(counts)
+                    continue
+                ploidy = findings.ploidy(contig)
+                pieces = contig.pieces(ploidy, findings.paralogs(contig), counts)
+                writer.add_contig(pieces, _digest(chosen.samples, ploidy))
+            records = dict(zip(kernels.CAUSES, counts.tolist(), strict=True))
+            calls = _calls_by_cause(store, contigs)
+            if counts[kernels.NO_GENOTYPES] == counts.sum():
+                raise InputError(
+                    f"{self._source}: no record has a called genotype (FORMAT/GT) for these samples"
+                    f"; calls: {describe_counts(calls)}. Call genotypes first, or lower "
+                    "--min-depth and --min-gq."
+                )
+            remarks = side.notes + _notes_on_contigs(store, contigs)
+            names = listing((path.name for path in self._options.vcf), 3)
+            writer.finish(
+                source=names,
+                population=chosen.name,
+                samples=chosen.samples,
+                counts=records,
+                calls=calls,
+                notes=[*chosen.notes, *self._side.notes, *remarks, *findings.notes],
+                refusal=findings.refusal and f"{names}: {findings.refusal}",
+            )
+        total = f"{counts.sum():,}"
+        logger.info("Read %s records of %s: %s.", total, chosen.name, describe_counts(records))
+        if calls["kept"] < sum(calls.values()):
+            logger.info("Their calls: %s.", describe_counts(calls))
+        for line in (*remarks, *filter(None, [findings.refusal])):
+            logger.info(line)
+
+
+def describe_counts(counts: Mapping[str, int]) -> str:
+    return listing((f"{n:,} {cause.replace('_', ' ')}" for cause, n in counts.items() if n), 99)
+
+
+def _lengths(files: Sequence[VcfFile], read: list[str], *, only_true: bool) -> dict[str, int]:
+    """Of every contig that the files are known to have; 0 where no header gives it."""
+    lengths = dict.fromkeys(read, 0)
+    for file in files:
+        stated = file.lengths if file.lengths_are_true or not only_true else {}
+        for name in (*file.lengths, *file.contigs_passed):
+            lengths[name] = max(lengths.get(name, 0), stated.get(name, 0))
+    return lengths
+
+
+def _calls_by_cause(store: RecordStore, contigs: Sequence[Contig]) -> dict[str, int]:
+    calls = store.dropped.copy()
+    for contig in contigs:
+        haploid_calls = store.contigs[contig.name].by_ploidy[:, kernels.HAPLOID]
+        calls[kernels.HAPLOID_CALL] += haploid_calls[~contig.haploid].sum()
+        calls[kernels.OTHER_ALLELE] += contig.other_alleles
+    calls[kernels.KEPT] -= calls[kernels.HAPLOID_CALL] + calls[kernels.OTHER_ALLELE]
+    return dict(zip(kernels.CALL_CAUSES, calls.tolist(), strict=True))
+
+
+def _notes_on_contigs(store: RecordStore, contigs: Sequence[Contig]) -> list[str]:
+    counts = {
+        "whose invariant records give accessibility": sum(each.all_sites for each in contigs),
+        "that count as unphased, since their phase holds only within blocks (FORMAT/PS)": sum(
+            each.phased_in_blocks for each in store.contigs.values()
+        ),
+    }
+    return [f"Contigs {what}: {count:,}." for what, count in counts.items() if count]
+
+
+def _digest(samples: Sequence[str], ploidy: np.ndarray) -> str:
+    return hashlib.sha256("\t".join(samples).encode() + ploidy.tobytes()).hexdigest()[:16]
