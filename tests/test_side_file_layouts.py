@@ -173,6 +173,7 @@ def test_a_maps_headings_give_its_units(tmp_path, text):
     ("text", "message"),
     [
         ("1 . 1 1\n1 . 50001 50001\n", "map: .*1,000,000 cM/Mb.* base pairs in place of cM"),
+        ("1 9 1e-8\n9 20 1e-8\n20 30 1e-8\n1 9 2e-8\n", "several contigs"),
         ("left_snp right_snp rho\n1 900 0.01\n", "scaled by the population's size"),
         ("1 900 0.004\n900 1800 0.002\n", "too high for a rate per base.*--map-columns"),
         ("chr pos male_cM female_cM\n1 1 0 0\n1 900 1 2\n", r"\(male_cM\) and .*--map-columns"),

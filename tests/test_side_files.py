@@ -84,6 +84,7 @@ def test_samples_columns_are_recognised(tmp_path, text):
     ("content", "message"),
     [
         ("1\tP\n", "none of its samples is in the VCF"),
+        ("1\tP\nNA\tP\n", "it lists 1, but the VCF has 001"),
         ("001\tP\n001\tQ\n", "line 2: 001 is in both P and Q"),
         ("001\tCEU\nNA\tceu\n", "populations 'CEU' and 'ceu'"),
         ("001\tP\n".encode("utf-16"), "not UTF-8"),

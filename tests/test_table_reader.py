@@ -119,10 +119,17 @@ def test_rows_beyond_the_sample_are_read_and_may_have_other_delimiters():
     assert len(read_bed("bed", lines).bases["1"]) == 2501
 
 
-@pytest.mark.parametrize("first", ["1\t5", "1\tNA\t9", "1\t0\tend"])
+@pytest.mark.parametrize("first", ["1\t5", "1\tNA\t9", "1\t0\tend", "#N/A\t#N/A\t9", '"1\t0\t9'])
 def test_a_faulty_first_row_is_not_taken_for_a_title(first):
     with pytest.raises(InputError, match="bed, line 1"):
         read_bed("bed", [first, "1\t20\t30"])
+
+
+def test_a_spreadsheets_total_and_line_breaks_within_cells():
+    lines = ["chrom,note,start,end\n", '1,"two\n', "\n", 'lines",0,5\n', "Total,,0,5\n"]
+    assert {at: each.tolist() for at, each in read_bed("bed", lines).bases.items()} == {
+        "1": [[0, 5]]
+    }
 
 
 def test_a_line_past_the_limit_is_refused():

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import inspect
+import io
 import logging
 import signal
 import sys
@@ -75,6 +76,9 @@ def _execute(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -
     options.pop("given", None)
     # The library is imported only now, which keeps --help instant.
     module, name = options.pop("function").split(":")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A cluster's locale may lack a letter of a population's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("sweepflow").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, _stop)

@@ -79,13 +79,13 @@ def match_contigs(
 ) -> dict[str, str]:
     """A side file's name (`theirs`) for each of our contigs that it has.
 
-    given: the user's aliases. stated: those that the side file itself gives for its contigs.
+    given: from `read_aliases`. stated: those that the side file itself gives for its contigs.
     The surest kind of match comes first, and none is made that could be of two contigs.
     """
     matched = {name: name for name in set(ours) & set(theirs)}
     plink = {**_plink_numbers(ours, theirs), **_plink_numbers(theirs, ours)}
     ways: list[Callable[[str], Iterable[str]]] = [
-        lambda name: given.get(name, ()),
+        lambda name: given.get(_plain(name), ()),
         lambda name: [name],
         lambda name: stated.get(name, ()),
         _usual_names,
@@ -161,7 +161,7 @@ def read_aliases(path: Path | None) -> Aliases:
         # In a table of pairs, a contig has a row for each of its aliases.
         names = row if table.width == 2 else {cell for cell in row if uses[cell] == 1}
         for name in names:
-            aliases[name] |= names - {name}
+            aliases[_plain(name)] |= names - {name}
     if not any(aliases.values()):
         raise InputError(f"{path}: no row has two names. Give each contig's names in one row.")
     return aliases

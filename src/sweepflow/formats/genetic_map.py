@@ -117,7 +117,7 @@ def _whole_numbers(table: Table, column: int) -> list[int]:
     numbers = []
     for cell in table.column(column):
         try:
-            numbers.append(parse_position(cell))
+            numbers.append(parse_position(cell.lower()))
         except ValueError:
             continue
     return numbers if 2 * len(numbers) > len(table.sample) else []
@@ -188,6 +188,12 @@ def _read_rows(table: Table, layout: _Layout) -> dict[str, np.ndarray]:
             raise table.fault(row, expected, "Write plain numbers, or remove the line.") from None
         found[contig].extend((start, end, value))
     rows = {contig: np.reshape(each, (-1, 3)) for contig, each in found.items()}
+    steps = np.diff(rows[UNNAMED][:, 0]) if UNNAMED in rows else np.zeros(1)
+    if not layout.cumulative and (steps < 0).any() and (steps > 0).any():
+        raise InputError(
+            f"{table.source}: its positions start again, as if it held several contigs. Add a "
+            "column of contigs, or give a file for each."
+        )
     return {name: each[np.lexsort((each[:, 2], each[:, 0]))] for name, each in rows.items()}
 
 

@@ -178,6 +178,17 @@ def _check_spellings(path: Path, populations: Iterable[str]) -> None:
             )
 
 
+def _check_near_misses(path: Path, listed: Collection[str], known: set[str]) -> None:
+    """A spreadsheet drops leading zeros, and may change case, which would lose the sample."""
+    unlisted = {name.casefold().lstrip("0"): name for name in known.difference(listed)}
+    for name in listed:
+        if name not in known and (meant := unlisted.get(name.casefold().lstrip("0"))):
+            raise InputError(
+                f"{path}: it lists {name}, but the VCF has {meant}. Write it as the VCF does, or "
+                "remove the row."
+            )
+
+
 def read_samples(path: Path, known: Collection[str], column: str | None = None) -> Samples:
     """The population of each listed sample. Names stay as typed.
 
@@ -219,5 +230,6 @@ def read_samples(path: Path, known: Collection[str], column: str | None = None) 
                 "List each sample in one population."
             )
     _check_spellings(path, populations.values())
+    _check_near_misses(path, [*table.header[names : names + 1], *populations], in_vcf)
     found = "all are one population" if chosen is None else f"populations from {table.name(chosen)}"
     return Samples(populations, f"Samples: names from {table.name(names)}; {found}.")

@@ -20,6 +20,11 @@ LONGEST_LINE = 100_000
 _SAMPLED_ROWS = 1000
 _FILLER = ' \t\r\n,;"-=_|\xa0'
 
+# A spreadsheet's errors, such as #DIV/0! and #N/A, are faulty cells and not comments.
+_COMMENT = re.compile(r'[ "]*(#(?![A-Z/0]+[!?]|N/A)|track\s|browser )')
+_OPEN_QUOTE = re.compile(r'(^|[\t,;])"[^"]*$')
+_TOTALS = ("total", "total:", "grand total", "sum")
+
 Test = Callable[[list[str]], bool]
 
 
@@ -113,19 +118,37 @@ def has_numbers(least: int) -> Test:
 
 
 def _is_comment(line: str) -> bool:
-    return line.lstrip(' "').startswith(("#", "track ", "browser ", "track\t"))
+    return _COMMENT.match(line) is not None
 
 
 def _numbered(source: object, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, without the byte-order marks that joining files leaves."""
-    for number, line in enumerate(lines, start=1):
-        if len(line) > LONGEST_LINE:
-            raise InputError(
-                f"{source}, line {number}: it is over {LONGEST_LINE:,} characters long, so this is "
-                "not a table. Give a text file with one row on each line."
-            )
+    numbered = enumerate(lines, start=1)
+    for number, line in numbered:
+        while True:
+            if len(line) > LONGEST_LINE:
+                raise InputError(
+                    f"{source}, line {number}: it is over {LONGEST_LINE:,} characters long, so "
+                    "this is not a table. Give a text file with one row on each line."
+                )
+            if '"' not in line or not line.count('"') % 2 or _is_comment(line):
+                break
+            if not _OPEN_QUOTE.search(line.replace('""', "")):
+                break
+            # A spreadsheet quotes a cell that has a line break in it.
+            following = list(_through_quote(numbered))
+            if not following or '"' not in following[-1]:
+                raise InputError(f"{source}, line {number}: a quote is not closed. Correct it.")
+            line = " ".join(each.rstrip("\r\n") for each in [line, *following])
         if (line := line.lstrip("\ufeff")).strip(_FILLER):
             yield number, line
+
+
+def _through_quote(numbered: Iterator[tuple[int, str]]) -> Iterator[str]:
+    for _, line in itertools.islice(numbered, _SAMPLED_ROWS):
+        yield line
+        if '"' in line:
+            return
 
 
 def _without_remark(line: str) -> str:
@@ -143,7 +166,7 @@ def _rows(
         if len(cells) < width and not is_row(cells):
             # A row that was typed in later may have spaces for tabs.
             cells = next(filter(is_row, (split_cells(line, each) for each in DELIMITERS)), cells)
-        if cells and cells != header:
+        if cells and cells != header and cells[0].lower() not in _TOTALS:
             yield Row(number, cells)
 
 
