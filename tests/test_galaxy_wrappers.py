@@ -20,7 +20,7 @@ LEFT_OUT = {
     "run": "overwrite check one_model",
     "fit": "observation any_window_size",
     "simulate": "shard shards class format sample_size window_size "
-    "species demography mutation_rate recombination_rate",
+    "species demography demography_columns generation_time mutation_rate recombination_rate",
     "featurize": "shard shards class format sweep_window observation window_size phased",
     "predict": "format any_window_size",
     "explain": "replicate method",

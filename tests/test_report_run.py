@@ -22,7 +22,7 @@ def inputs(tmp_path_factory):
 def test_a_run_reports_genes_and_its_command_but_no_sample_or_folder(inputs, tmp_path):
     genes = tmp_path / "genes.bed"
     genes.write_text("1\t0\t3000000\tEVERYWHERE\n2\t0\t3000000\tEVERYWHERE\n")
-    options = {"population": ["../x"], "architecture": "extra-trees", "replicates": 40}
+    options = {"population": ["../x"], "architecture": "extra-trees", "replicates": 70}
     run_step.run(**inputs, **options, genes=genes, outdir=tmp_path / "out")
     assert {path.name for path in tmp_path.iterdir()} == {"genes.bed", "out"}
 
@@ -39,10 +39,10 @@ def test_a_run_reports_genes_and_its_command_but_no_sample_or_folder(inputs, tmp
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("2L\t0\t9\tA\n", "shares no contig"), ("LCT\n", "line 1")]
+    ("text", "message"), [("2L\t0\t9\tA\n", "shares no contig"), ("LCT\n", "no genes in it")]
 )
 def test_bad_genes_stop_a_run_before_any_simulation(inputs, tmp_path, monkeypatch, text, message):
-    monkeypatch.setattr(run_step, "fit", lambda **_: pytest.fail("`fit` simulates"))
+    monkeypatch.setattr(run_step, "fit_population", lambda *_: pytest.fail("`fit` simulates"))
     (tmp_path / "genes.bed").write_text(text)
     with pytest.raises(InputError, match=message):
         run_step.run(**inputs, genes=tmp_path / "genes.bed", outdir=tmp_path / "out")

@@ -191,7 +191,7 @@ def test_unclear_or_impossible_maps_are_refused(tmp_path, text, message):
         ("exclude", "1\t200000\t200100\n", "reaches 200,100"),
         ("genetic_map", "chr pos cM\n1 50000000 50\n1 90000000 90\n", "reaches 90,000,000"),
         ("genetic_map", "1 900 1e-8\n900 99000 2e-8\n", "no column of contigs"),
-        ("genes", "chr2\t500000\t500100\tfar\n", "reaches 500,100"),
+        ("genes", "chr2\t500000\t500100\tfar\n", "reaches 500,000"),
         ("genes", "7\t5\t9\tother\n", "shares no contig"),
         ("ancestral", ">chr1\nACGT\n", "has 4 bases, but the VCF has 100,000"),
         ("ancestral", ">7\nACGT\n", "shares no contig.*--contig-aliases"),

@@ -119,7 +119,7 @@ def test_rows_beyond_the_sample_are_read_and_may_have_other_delimiters():
     assert len(read_bed("bed", lines).bases["1"]) == 2501
 
 
-@pytest.mark.parametrize("first", ["1\t5", "1\tNA\t9", "1\t0\tend", "#N/A\t#N/A\t9", '"1\t0\t9'])
+@pytest.mark.parametrize("first", ["1\t5", "1\tNA\t9", "1\t0\tend", "#N/A\t#N/A\t9"])
 def test_a_faulty_first_row_is_not_taken_for_a_title(first):
     with pytest.raises(InputError, match="bed, line 1"):
         read_bed("bed", [first, "1\t20\t30"])
@@ -130,6 +130,12 @@ def test_a_spreadsheets_total_and_line_breaks_within_cells():
     assert {at: each.tolist() for at, each in read_bed("bed", lines).bases.items()} == {
         "1": [[0, 5]]
     }
+
+
+def test_a_quote_that_is_never_closed_is_text():
+    lines = ['1\t0\t5\t"a\n', "1\t7\t9\tb\n", '1\t11\t12\t"c\n']
+    rows = read_table("bed", lines, has_numbers(2)).rows
+    assert [row.cells[3] for row in rows] == ['"a', "b", '"c']
 
 
 def test_a_line_past_the_limit_is_refused():

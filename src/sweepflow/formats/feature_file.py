@@ -13,6 +13,12 @@ from sweepflow.formats.archive import create_archive, open_archive
 from sweepflow.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES
 from sweepflow.scenario.model import Scenario
 
+_NEEDED = {
+    "observed": ("chrom", "start", "end", "status"),
+    "training": ("label", "stream", "index"),
+    "null": ("label", "stream", "index", "position", "statistics"),
+}
+
 
 def write_features(path: Path, features: Features, kind: str = "features") -> None:
     # Floating-point values hardly compress.
@@ -80,21 +86,29 @@ def read_features(path: Path, kind: str = "features") -> Features:
         for name, values in archive.arrays("ragged/").items():
             ends = archive.array(f"ends/{name}")
             arrays[name] = np.fromiter(np.split(values, ends[:-1]), dtype=object, count=len(ends))
-        origin = checked_origin(archive.metadata["origin"], *["model"] * (kind == "scores"))
-        features = Features(
-            checked_definition(archive.metadata["definition"]), arrays, columns, origin
-        )
-        needed = (
-            {"chrom", "start", "end", "status"}
-            if origin["purpose"] == "observed"
-            else {"label", "stream", "index"}
-        )
-        needed |= {"scores": {"log_probabilities"}, "training": {"split"}}.get(kind, set())
-        if absent := sorted(needed - columns.keys() - arrays.keys()):
-            raise KeyError(absent[0])
-        if len({len(each) for each in (*arrays.values(), *columns.values())}) > 1:
-            raise ValueError("its arrays differ in length")
+        origin = checked_origin(archive.metadata["origin"])
+        definition = checked_definition(archive.metadata["definition"])
+        features = Features(definition, arrays, columns, origin)
+        _check_whole(features, kind)
         return features
+
+
+def _check_whole(features: Features, kind: str) -> None:
+    tables, purpose = features.arrays | features.columns, features.origin["purpose"]
+    needed = {*_NEEDED[purpose], *["split"] * (kind == "training")}
+    if kind == "scores":
+        needed.add("log_probabilities")
+        checked_origin(features.origin, "model", *["seed", "scenario"] * (purpose == "null"))
+    if "statistics" in tables:
+        needed |= {"spectrum", "decay", "accessible"}
+        if tables["statistics"].shape[-1] != len(features.definition.names):
+            raise ValueError("its statistics are not those that it names")
+    if absent := needed - tables.keys():
+        raise KeyError(min(absent))
+    if len(set(map(len, tables.values()))) > 1:
+        raise ValueError("its arrays differ in length")
+    if any(piece["shard"][0] > piece["shard"][1] for piece in features.pieces):
+        raise ValueError("it is said to be a shard beyond the last")
 
 
 def read_all(paths: Sequence[Path], kind: str = "features") -> Features:

@@ -51,7 +51,7 @@ class Annotation:
         if not matched:
             raise SharedInputError(no_shared_contig(self.path, self.by_contig, lengths))
         for name, own in matched.items():
-            check_extent(self.path, own, self.by_contig[own][-1].end, lengths[name])
+            check_extent(self.path, own, self.by_contig[own][-1].start, lengths[name])
         return {name: self.by_contig[matched[name]] for name in lengths if name in matched}
 
 

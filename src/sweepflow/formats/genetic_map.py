@@ -143,7 +143,8 @@ def _layout_by_content(table: Table) -> _Layout | None:
         spans = list(zip(whole[highest - 1], whole[highest], strict=False))
         # The starts rise, unlike the number of a contig.
         rising = len({start for start, _ in spans}) > 1 and all(a < b for a, b in spans)
-        if rising and (width == 4 or all(a[1] <= b[0] + 1 for a, b in pairwise(sorted(spans)))):
+        apart = sum(a[1] <= b[0] + 1 for a, b in pairwise(spans))
+        if rising and (width == 4 or 2 * apart >= len(spans)):
             return layout(0 if width == 4 else None, highest - 1, width - 1, rate=True)
     if not whole[highest]:
         return None

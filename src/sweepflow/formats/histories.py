@@ -267,7 +267,7 @@ def read_sizes(source: object, lines: Sequence[str], scales: Scales) -> Sizes:
         sizes = (not scales.columns and _relate(table, rows)) or reader(table, rows, scales)
     for values in sizes.by_population.values():
         times, diploids = values.T
-        possible = (times >= 0) & (times < 1e12) & (diploids >= 1) & (diploids < math.inf)
+        possible = (times >= 0) & (times < 1e12) & (diploids >= 1) & (diploids < 1e15)
         if not (len(values) and possible.all()):
             time, size = values[np.argmin(possible)] if len(values) else (0, 0)
             raise InputError(

@@ -23,6 +23,8 @@ _FILLER = ' \t\r\n,;"-=_|\xa0'
 # A spreadsheet's errors, such as #DIV/0! and #N/A, are faulty cells and not comments.
 _COMMENT = re.compile(r'[ "]*(#(?![A-Z/0]+[!?]|N/A)|track\s|browser )')
 _OPEN_QUOTE = re.compile(r'(^|[\t,;])"[^"]*$')
+_CLOSING_QUOTE = re.compile(r'[^"]*(?<![\t,;])"([\t,;]|\s*$)')
+_MOST_LINES_IN_CELL = 20
 _TOTALS = ("total", "total:", "grand total", "sum")
 
 Test = Callable[[list[str]], bool]
@@ -103,7 +105,7 @@ def heading_words(heading: str) -> str:
 def split_cells(line: str, delimiter: str) -> list[str]:
     if delimiter == " ":
         line = line.replace("\t", " ").strip()
-    if '"' in line:
+    if '"' in line and line.count('"') % 2 == 0:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     else:
         cells = line.split(None if delimiter == " " else delimiter)
@@ -123,32 +125,35 @@ def _is_comment(line: str) -> bool:
 
 def _numbered(source: object, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, without the byte-order marks that joining files leaves."""
-    numbered = enumerate(lines, start=1)
-    for number, line in numbered:
-        while True:
-            if len(line) > LONGEST_LINE:
-                raise InputError(
-                    f"{source}, line {number}: it is over {LONGEST_LINE:,} characters long, so "
-                    "this is not a table. Give a text file with one row on each line."
-                )
-            if '"' not in line or not line.count('"') % 2 or _is_comment(line):
-                break
-            if not _OPEN_QUOTE.search(line.replace('""', "")):
-                break
-            # A spreadsheet quotes a cell that has a line break in it.
-            following = list(_through_quote(numbered))
-            if not following or '"' not in following[-1]:
-                raise InputError(f"{source}, line {number}: a quote is not closed. Correct it.")
-            line = " ".join(each.rstrip("\r\n") for each in [line, *following])
+    for number, line in _joined(enumerate(lines, start=1)):
+        if len(line) > LONGEST_LINE:
+            raise InputError(
+                f"{source}, line {number}: it is over {LONGEST_LINE:,} characters long, so this is "
+                "not a table. Give a text file with one row on each line."
+            )
         if (line := line.lstrip("\ufeff")).strip(_FILLER):
             yield number, line
 
 
-def _through_quote(numbered: Iterator[tuple[int, str]]) -> Iterator[str]:
-    for _, line in itertools.islice(numbered, _SAMPLED_ROWS):
-        yield line
-        if '"' in line:
-            return
+def _joined(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A spreadsheet quotes a cell that has line breaks in it. A quote that stays open is text."""
+    waiting: list[tuple[int, str]] = []
+    for number, line in lines:
+        if '"' in line or len(waiting) > _MOST_LINES_IN_CELL:
+            quotes = line.replace('""', "")
+            if waiting and _CLOSING_QUOTE.match(quotes):
+                number, line = waiting[0][0], " ".join([*(at.rstrip() for _, at in waiting), line])
+                quotes, waiting = line.replace('""', ""), []
+            yield from waiting
+            waiting = []
+            if quotes.count('"') % 2 and _OPEN_QUOTE.search(quotes) and not _is_comment(line):
+                waiting = [(number, line)]
+                continue
+        if waiting:
+            waiting.append((number, line))
+        else:
+            yield number, line
+    yield from waiting
 
 
 def _without_remark(line: str) -> str:
@@ -213,7 +218,7 @@ def read_table(
     sample = list(_rows(body, delimiter, header, is_row, len(first)))
     rows = itertools.chain(sample, _rows(numbered, delimiter, header, is_row, len(first)))
     quoted = dict(head)[first_line].startswith('"')
-    if header and _lacks_heading_of_row_numbers(header, sample, quoted):
+    if header and sample and _lacks_heading_of_row_numbers(header, sample, quoted):
         header = ["", *header]
     return Table(source, delimiter, header, remarks, sample, rows)
 

@@ -128,6 +128,7 @@ def run(
     *,
     vcf: list[Path],
     outdir: Path,
+    samples: Path | None = None,
     population: list[str] | None = None,
     window_size: list[int] | None = None,
     one_model: bool = False,
@@ -156,7 +157,8 @@ def run(
 ) -> None:
     """The options are those of `sweepflow run`; `filters` are the rest of `DataOptions`."""
     typed = {name: value for name, value in locals().items() if name != "filters"} | filters
-    data, trained = DataOptions(vcf, **filters), read_model(model) if model else None
+    data = DataOptions(vcf, samples=samples, **filters)
+    trained = read_model(model) if model else None
     start = load_scenario(scenario) if scenario else None
     settings = _Settings(
         Given(seed, start, trained, model, one_model, phased, mispolarisation),
