@@ -95,6 +95,8 @@ def match_contigs(
         taken = set(matched.values())
         left = [name for name in ours if name not in matched]
         right = [name for name in theirs if name not in taken]
+        if not (left and right):
+            break
         pairs = _pairs(left, right, other_names)
         pairs |= {pair[::-1] for pair in _pairs(right, left, other_names)}
         uses = [Counter(pair[side] for pair in pairs) for side in (0, 1)]

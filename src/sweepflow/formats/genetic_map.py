@@ -17,8 +17,8 @@ from sweepflow.formats.text import is_number, open_text, parse_decimal, parse_po
 # The key of a map that has no column of contigs.
 UNNAMED = ""
 
-# In Morgans, or in Morgans per base.
-_UNITS = {"cM": 0.01, "Morgans": 1, "cM/Mb": 1e-8, "cM/kb": 1e-5, "cM/bp": 0.01, "Morgans/bp": 1}
+# How many of each make a Morgan, or a Morgan per base.
+_UNITS = {"cM": 100, "Morgans": 1, "cM/Mb": 1e8, "cM/kb": 1e5, "cM/bp": 100, "Morgans/bp": 1}
 # Mean rates in Morgans per base. No long chromosome is known outside the first two.
 _LOWEST_RATE, _HIGHEST_RATE = 2.5e-10, 5e-5
 # Maps that are shorter than these may lie in a centromere, or in a hotspot.
@@ -230,7 +230,7 @@ def _points(path: Path, contig: str, rows: np.ndarray, layout: _Layout, unit: st
         points = rows[:, 1:]
     else:
         points = rows[:, ::2]
-    points = points * [1, _UNITS[unit]] - [1, 0]
+    points = points / [1, _UNITS[unit]] - [1, 0]
     if len(wrong := np.flatnonzero(np.diff(points[:, 1]) < 0)):
         raise InputError(
             f"{path}: the genetic position falls at {contig or 'position'} "
