@@ -3,7 +3,7 @@ PYTHON ?= python3
 NEXTFLOW := $(if $(shell command -v nextflow),,.venv/bin/nextflow)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install demo lint test nf-test verify bench paper paper-nextflow interpretation
+.PHONY: install demo lint quick test nf-test generate lock verify bench paper paper-nextflow interpretation
 
 install: .venv/.installed
 
@@ -14,6 +14,10 @@ lint: .venv/.test-tools
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
+	.venv/bin/lint-imports --no-logo
+
+quick: lint
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup -m 'not slow'
 
 test: lint $(NEXTFLOW)
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup
@@ -23,30 +27,39 @@ nf-test: install $(NEXTFLOW)
 	@if command -v nf-test > /dev/null; then nf-test test; \
 	else echo "nf-test is not installed, so the *.nf.test files were NOT run."; fi
 
+generate: install
+	.venv/bin/python -m tools.generate
+
+# It keeps the versions that are there. To raise them, give OPTIONS=--upgrade.
+lock: install
+	.venv/bin/pip install --quiet uv
+	.venv/bin/uv pip compile pyproject.toml --extra test --universal --python-version 3.11 --quiet \
+		--no-annotate --custom-compile-command 'make lock' --output-file constraints.txt $(OPTIONS)
+
 verify: .venv/.test-tools
-	.venv/bin/python -m verification.simulator
-	.venv/bin/python -m verification.calls
+	.venv/bin/python -m validation.verification.simulator
+	.venv/bin/python -m validation.verification.calls
 
 bench: .venv/.test-tools
-	.venv/bin/python -m benchmarks.speed
-	.venv/bin/python -m benchmarks.scaling
-	.venv/bin/python -m benchmarks.extraction
-	.venv/bin/python -m benchmarks.accuracy
+	.venv/bin/python -m validation.benchmarks.speed
+	.venv/bin/python -m validation.benchmarks.scaling
+	.venv/bin/python -m validation.benchmarks.extraction
+	.venv/bin/python -m validation.benchmarks.accuracy
 
 paper: install
-	.venv/bin/python -m studies.paper
+	.venv/bin/python -m validation.studies.paper
 
 paper-nextflow: install $(NEXTFLOW)
-	nextflow run studies/paper/main.nf -resume $(OPTIONS)
+	nextflow run validation/studies/paper/main.nf -resume $(OPTIONS)
 
 interpretation: install
-	.venv/bin/python -m studies.interpretation
+	.venv/bin/python -m validation.studies.interpretation
 
 .venv/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("sweepflow needs Python 3.11 or newer: make PYTHON=python3.11")'
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable .
-	.venv/bin/python -m sweepflow.warm
+	.venv/bin/python -m sweepflow.pipeline.warm
 	touch $@
 
 .venv/.test-tools: .venv/.installed

@@ -3,9 +3,9 @@
 
 include { VERSIONS } from './modules/versions/main'
 include { SCAN ; TRAINING } from './workflows/analysis'
-include { dataSets } from './workflows/data_sets'
-include { checkVersionsFile ; claim ; folderRefusal ; plannedNames ; release } from './workflows/folders'
-include { checkedParameters ; helpText ; typed } from './workflows/parameters'
+include { DATA_SETS ; release } from './workflows/data_sets'
+include { failureReport } from './workflows/failures'
+include { checkedParameters ; helpText } from './workflows/parameters'
 include { PREPARATION } from './workflows/preparation'
 include { RESULTS } from './workflows/results'
 
@@ -18,27 +18,23 @@ def libraryDigest(installation) {
     return installation.text.md5()
 }
 
+def finish(claims) {
+    release(claims)
+    failureReport().each { line -> log.error(line) }
+}
+
 workflow {
-    if (typed('help', params.help)) {
+    if (params.help.toString() == 'true') {
         log.info(helpText())
     }
     else {
         def parameters = checkedParameters(params, args)
-        def sets = dataSets(parameters)
         def claims = []
-        workflow.onComplete = { release(claims) }
-        sets.each { settings ->
-            claims << claim(settings.outdir)
-            def refusal = folderRefusal(settings, plannedNames(settings, []))
-            if (refusal) {
-                error(refusal)
-            }
-        }
-        checkVersionsFile(file(parameters.outdir))
+        workflow.onComplete = { finish(claims) }
 
         VERSIONS()
-        def library = VERSIONS.out.installation.map { installation -> libraryDigest(installation) }
-        PREPARATION(channel.fromList(sets).combine(library).map { settings, digest -> [[id: settings.id ?: 'data', set: settings.id, library: digest], settings] })
+        DATA_SETS(parameters, VERSIONS.out.installation.map { installation -> libraryDigest(installation) }, [held: claims])
+        PREPARATION(DATA_SETS.out.sets)
         TRAINING(PREPARATION.out.scans)
         SCAN(PREPARATION.out.scans, TRAINING.out.models)
         RESULTS(

@@ -1,22 +1,27 @@
 #!/usr/bin/env python3
 """Draw equal numbers of the five classes, and split them for training."""
 
-import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import inputs, output
+from sweepflow.runtime.options import Seed
 
-FUNCTION = "sweepflow.steps.balance:balance"
+
+class Settings(Seed):
+    features: Sequence[Path] = inputs("features of simulations", "FEATURES")
+    out: Path = output("the training, validation and test sets")
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "features", type=Path, nargs="+", metavar="FEATURES", help="features of simulations"
-    )
-    options.add_out(parser, "the training, validation and test sets")
-    options.add_seed(parser)
+def main(settings: Settings) -> None:
+    from sweepflow.features.rows import Features, concatenate
+    from sweepflow.features.store import load_rows, write_features
+    from sweepflow.models.balancing import balance
+
+    features = concatenate([load_rows(path, Features) for path in settings.features])
+    write_features(settings.out, balance(features, settings.seed))
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

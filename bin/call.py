@@ -1,27 +1,34 @@
 #!/usr/bin/env python3
 """Check the model, and turn scores into ranked candidates and regions."""
 
-import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
+from sweepflow.calling.options import CallOptions
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import inputs, output_folder
 
-FUNCTION = "sweepflow.steps.call:call"
 
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "scores",
-        type=Path,
-        nargs="+",
-        metavar="SCORES",
-        help="files from predict: one population's, and those of `simulate --null`, at one or "
+class Settings(CallOptions):
+    scores: Sequence[Path] = inputs(
+        "files from predict: one population's, and those of `simulate --null`, at one or "
         "more window sizes",
+        "SCORES",
     )
-    options.add_outdir(parser)
-    options.add_error_control(parser)
+    outdir: Path = output_folder()
+
+
+def main(settings: Settings) -> None:
+    from sweepflow.calling.call import call
+    from sweepflow.models.scores import read_scores
+    from sweepflow.results.folder import calls_folder
+    from sweepflow.results.population import Population
+    from sweepflow.results.store import write_population
+
+    scans = call([read_scores(path) for path in settings.scores], settings)
+    with calls_folder(settings.outdir, settings.scores).replaced() as staged:
+        write_population(staged, Population.of(scans))
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

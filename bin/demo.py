@@ -1,20 +1,20 @@
 #!/usr/bin/env python3
 """Plant two sweeps in a small simulated genome, and find them."""
 
-import argparse
-
-from sweepflow import options
-from sweepflow.command import run_script
-
-FUNCTION = "sweepflow.steps.demo:demo"
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import Destination
+from sweepflow.runtime.options import Seed, Threads
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    options.add_outdir(parser)
-    options.add_overwrite(parser)
-    options.add_seed(parser)
-    options.add_threads(parser)
+class Settings(Destination, Seed, Threads):
+    pass
+
+
+def main(settings: Settings) -> None:
+    from sweepflow.pipeline.demo import demo
+
+    demo(settings.outdir, settings.seed, settings.threads, overwrite=settings.overwrite)
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

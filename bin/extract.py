@@ -1,22 +1,26 @@
 #!/usr/bin/env python3
 """Read one population from VCF or BCF files into packed genotypes."""
 
-import argparse
 from pathlib import Path
 
-from sweepflow.command import run_script
-from sweepflow.input_options import add_input_options
+from sweepflow.core.options import option
+from sweepflow.extraction.options import DataOptions
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import output
 
-FUNCTION = "sweepflow.steps.extract:extract"
 
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    add_input_options(parser)
-    parser.add_argument(
-        "--population", metavar="NAME", help="which to read, if --samples lists several"
+class Settings(DataOptions):
+    population: str | None = option(
+        None, "which to read, if --samples lists several", "NAME", label="Population to read"
     )
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the genotypes")
+    out: Path = output("the genotypes")
+
+
+def main(settings: Settings) -> None:
+    from sweepflow.extraction.dataset import extract
+
+    extract(settings, settings.population, settings.out)
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

@@ -1,52 +1,80 @@
 #!/usr/bin/env python3
 """Compute the features of genotypes, simulations or ms files."""
 
-import argparse
+import logging
+from collections.abc import Sequence
 from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
-from sweepflow.frames import CLASSES, WINDOWS_PER_FRAME
+from sweepflow.core.frames import CLASSES, WINDOWS_PER_FRAME
+from sweepflow.core.options import option
+from sweepflow.models.options import architecture_option
+from sweepflow.pipeline.command import check_outputs, run_script
+from sweepflow.pipeline.settings import (
+    ObservationFile,
+    WindowSize,
+    inputs,
+    model_option,
+    output,
+    scenario_option,
+)
+from sweepflow.runtime.options import Shards
 
-FUNCTION = "sweepflow.steps.featurize:featurize"
+logger = logging.getLogger("sweepflow")
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs",
-        type=Path,
-        nargs="+",
-        metavar="INPUT",
-        help="files from extract or simulate, ms files, or a folder of ms files that are named "
+class Settings(ObservationFile, WindowSize, Shards):
+    sources: Sequence[Path] = inputs(
+        "files from extract or simulate, ms files, or a folder of ms files that are named "
         "as for diploSHIC: neut, hard_0 … soft_10",
+        "INPUT",
     )
-    options.add_out(parser, "the features")
-    options.add_scenario(parser, "take the window size and filters from it")
-    options.add_observation(parser)
-    options.add_model(parser, "make the features that it reads")
-    options.add_window_size(parser)
-    options.add_architecture(parser, "features for all of them")
-    parser.add_argument(
-        "--phased",
-        action="store_true",
-        help="make the statistics of haplotypes, even if the scenario does not ask for them",
+    out: Path = output("the features")
+    scenario: str | None = scenario_option("take the window size and filters from it")
+    model: Path | None = model_option("make the features that it reads")
+    architecture: str | None = architecture_option()
+    phased: bool = option(False, "make the statistics of haplotypes, even if the scenario does not")
+    format: str = option("features", "fvec is diploSHIC's table", choices=("features", "fvec"))
+    class_: str | None = option(None, "the class of ms files", choices=CLASSES)
+    sweep_window: int | None = option(
+        None,
+        "the window, 0 to 10, that holds the sweep in ms files of a linked class",
+        "I",
+        limits=(0, WINDOWS_PER_FRAME - 1),
     )
-    parser.add_argument(
-        "--format",
-        dest="out_format",
-        choices=("features", "fvec"),
-        default="features",
-        help="fvec is diploSHIC's table",
+
+
+def main(settings: Settings) -> None:
+    from sweepflow.features.diploshic_sets import export_fvec
+    from sweepflow.features.featurize import Request, featurize
+    from sweepflow.features.store import write_features
+    from sweepflow.models.model import choose_architecture
+    from sweepflow.models.store import read_model
+    from sweepflow.pipeline.sources import open_sources
+    from sweepflow.scenario.files import load_scenario, scenario_files
+    from sweepflow.simulation.exchange import labelled_ms_files
+
+    scenario = load_scenario(settings.scenario) if settings.scenario else None
+    model = read_model(settings.model) if settings.model else None
+    in_folders = [
+        at[0] for path in settings.sources if path.is_dir() for at in labelled_ms_files(path)
+    ]
+    check_outputs(settings, *in_folders, *scenario_files(scenario, settings.scenario))
+    arrays, is_fvec = (
+        choose_architecture(settings.architecture, model).arrays,
+        settings.format == "fvec",
     )
-    parser.add_argument("--class", dest="label", choices=CLASSES, help="the class of ms files")
-    parser.add_argument(
-        "--sweep-window",
-        type=options.whole_number(0, WINDOWS_PER_FRAME - 1),
-        metavar="I",
-        help="the window, 0 to 10, that holds the sweep in ms files of a linked class",
+    if settings.architecture and is_fvec:
+        logger.warning("--architecture has no effect, since an .fvec file has a fixed layout.")
+    trained = model.definition if model else None
+    request = Request(
+        () if is_fvec else arrays, scenario, trained, settings.window_size, settings.phased
     )
-    options.add_shards(parser, "contigs or replicates")
+
+    details = (settings.scenario, settings.observation, settings.class_, settings.sweep_window)
+    with open_sources(settings.sources, request, *details) as source:
+        features = featurize(source, request, settings)
+    (export_fvec if is_fvec else write_features)(settings.out, features)
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

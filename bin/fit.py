@@ -1,29 +1,68 @@
 #!/usr/bin/env python3
 """Fit a scenario to extracted genotypes."""
 
-import argparse
+import logging
+from collections.abc import Sequence
 from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
+from sweepflow.fitting.options import FitOptions
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import (
+    AnyWindowSize,
+    WindowSize,
+    inputs,
+    model_option,
+    output,
+    scenario_option,
+)
+from sweepflow.runtime.output import protect_inputs
 
-FUNCTION = "sweepflow.steps.fit:fit"
+logger = logging.getLogger("sweepflow")
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "genotypes", type=Path, nargs="+", metavar="GENOTYPES", help="files from extract"
+class Settings(FitOptions, WindowSize, AnyWindowSize):
+    genotypes: Sequence[Path] = inputs("files from extract", "GENOTYPES")
+    out: Path = output("the scenario, as YAML")
+    observation: Path | None = output(
+        "where to write its file of masks and missing calls; by default beside it", None
     )
-    options.add_out(parser, "the scenario, as YAML")
-    options.add_observation(parser, written=True)
-    options.add_window_size(parser)
-    options.add_scenario(parser, "adapt it to the data instead of fitting")
-    options.add_model(parser, "check that it suits the data, and keep its window size")
-    options.add_any_window_size(parser)
-    options.add_phase(parser)
-    options.add_knowledge(parser)
-    options.add_seed(parser)
+    scenario: str | None = scenario_option("adapt it to the data instead of fitting")
+    model: Path | None = model_option("check that it suits the data, and keep its window size")
+
+
+def main(settings: Settings) -> None:
+    from sweepflow.extraction.genome import Genome
+    from sweepflow.fitting.fit import fit
+    from sweepflow.models.store import read_model
+    from sweepflow.scenario.files import (
+        holds_templates_of,
+        load_scenario,
+        save_scenario,
+        scenario_files,
+    )
+
+    given = load_scenario(settings.scenario) if settings.scenario else None
+    templates = settings.observation or settings.out.with_suffix(".observation")
+    read = settings.input_files() + scenario_files(given, settings.scenario)
+    read += (
+        [templates]
+        if given and settings.observation and holds_templates_of(templates, given)
+        else []
+    )
+    protect_inputs({"--out": settings.out, "the new observation file": templates}, read)
+    if settings.any_window_size and not settings.model:
+        logger.warning("--any-window-size has no effect without --model.")
+
+    fitted = fit(
+        Genome(settings.genotypes),
+        settings,
+        window_size=settings.window_size,
+        scenario=given,
+        model=read_model(settings.model) if settings.model else None,
+        any_window_size=settings.any_window_size,
+    )
+    save_scenario(settings.out, fitted.scenario, fitted.templates, templates)
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

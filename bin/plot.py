@@ -1,37 +1,47 @@
 #!/usr/bin/env python3
 """Write the report."""
 
-import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
-from sweepflow.input_options import add_contig_aliases
+from sweepflow.core.errors import InputError
+from sweepflow.core.options import option
+from sweepflow.extraction.options import AliasOptions
+from sweepflow.pipeline.command import check_outputs, run_script
+from sweepflow.pipeline.settings import inputs, output
+from sweepflow.report.options import ReportOptions
 
-FUNCTION = "sweepflow.steps.plot:plot"
+
+class Settings(ReportOptions, AliasOptions):
+    results: Sequence[Path] = inputs(
+        "folders from call, and any failures.json of their run", "RESULTS"
+    )
+    out: Path = output("the report, as one HTML file")
+    figures: Path | None = option(
+        None,
+        "also write each figure as SVG and PDF, bedGraph tracks and a table for MultiQC",
+        "DIR",
+        written=True,
+    )
+    command: str | None = option(None, "the command that made the results, for the methods", "TEXT")
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "results",
-        type=Path,
-        nargs="+",
-        metavar="RESULTS",
-        help="folders from call, and any failures.json of their run",
-    )
-    options.add_out(parser, "the report, as one HTML file")
-    options.add_genes(parser)
-    add_contig_aliases(parser)
-    parser.add_argument(
-        "--figures",
-        type=Path,
-        metavar="DIR",
-        help="also write each figure as SVG and PDF, bedGraph tracks and a table for MultiQC",
-    )
-    parser.add_argument(
-        "--command", metavar="TEXT", help="the command that made the results, for the methods"
-    )
+def main(settings: Settings) -> None:
+    from sweepflow.formats.contig_names import read_aliases
+    from sweepflow.formats.genes import read_genes
+    from sweepflow.report.exports import write_report
+    from sweepflow.report.page import plot
+    from sweepflow.results.folder import files_of_results
+    from sweepflow.results.store import read_populations
+
+    if settings.contig_aliases and not settings.genes:
+        raise InputError("--contig-aliases needs --genes, the file whose contigs it matches.")
+    check_outputs(settings, *(implied := files_of_results(settings.results)))
+    genes = read_genes(settings.genes) if settings.genes else None
+    aliases = read_aliases(settings.contig_aliases)
+    report = plot(read_populations(settings.results), genes, aliases, settings.command)
+    write_report(settings.out, report, settings.figures, settings.input_files() + implied)
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

@@ -1,23 +1,31 @@
 #!/usr/bin/env python3
 """List the populations that `run` would analyse, as JSON."""
 
-import argparse
+from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
-from sweepflow.input_options import add_samples, add_vcf
+from sweepflow.extraction.options import SampleOptions
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import Populations, output
+from sweepflow.runtime.output import write_json
 
-FUNCTION = "sweepflow.steps.populations:populations"
+
+class Settings(SampleOptions, Populations):
+    out: Path = output("each population's name, and that of its folder of results")
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    add_vcf(parser, "VCF or BCF files, of which only the headers are read")
-    add_samples(parser)
-    parser.add_argument(
-        "--population", nargs="+", action="extend", metavar="NAME", help="check and list only these"
-    )
-    options.add_out(parser, "each population's name, and that of its folder of results")
+def main(settings: Settings) -> None:
+    from sweepflow.extraction.populations import SampleTable
+    from sweepflow.extraction.reader import open_readers
+    from sweepflow.results.folder import folder_name
+
+    table = SampleTable(open_readers(settings), settings.samples, settings.population_column)
+    # Without a samples file there is no --population to give `extract`, and so no name.
+    rows = [
+        {"name": settings.samples and name, "folder": folder_name(name)}
+        for name in table.choose(settings.population)
+    ]
+    write_json(settings.out, rows)
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

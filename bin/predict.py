@@ -1,29 +1,46 @@
 #!/usr/bin/env python3
 """Give each window its class probabilities."""
 
-import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
+from sweepflow.core.options import REQUIRED, option
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import AnyWindowSize, inputs, model_option, output
 
-FUNCTION = "sweepflow.steps.predict:predict"
 
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "features", type=Path, nargs="+", metavar="FEATURES", help="features, or .fvec files"
-    )
-    options.add_model(parser, "from train", required=True)
-    options.add_any_window_size(parser)
-    options.add_out(parser, "the scores")
-    parser.add_argument(
-        "--format",
-        dest="out_format",
+class Settings(AnyWindowSize):
+    features: Sequence[Path] = inputs("features, or .fvec files", "FEATURES")
+    model: Path = model_option("from train", REQUIRED)
+    out: Path = output("the scores")
+    format: str | None = option(
+        None,
+        "`call` reads scores, which is the default unless --out ends in .tsv",
         choices=("scores", "tsv"),
-        help="`call` reads scores (default: tsv if --out ends in .tsv, otherwise scores)",
     )
+
+
+def main(settings: Settings) -> None:
+    from sweepflow.calling.windows import score_table
+    from sweepflow.features.rows import concatenate
+    from sweepflow.features.store import read_features
+    from sweepflow.formats.table import write_table
+    from sweepflow.models.classifier import predict
+    from sweepflow.models.scores import write_scores
+    from sweepflow.models.store import read_model
+    from sweepflow.runtime.archive import reporting_damage
+
+    model, parts = read_model(settings.model), []
+    for path in settings.features:
+        with reporting_damage(f"{settings.model} or {path}"):
+            parts.append(
+                predict(model, read_features(path), any_window_size=settings.any_window_size)
+            )
+    if (settings.format or settings.out.suffix.removeprefix(".")) == "tsv":
+        write_table(settings.out, score_table(concatenate(parts)))
+    else:
+        write_scores(settings.out, concatenate(parts))
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

@@ -1,48 +1,35 @@
 #!/usr/bin/env python3
 """Run the whole analysis on this machine, from VCF to report."""
 
-import argparse
+from sweepflow.core.errors import PartialFailure
+from sweepflow.core.wording import listing
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import RunSettings
 
-from sweepflow import options
-from sweepflow.architectures import DEFAULT_ARCHITECTURE
-from sweepflow.command import run_script
-from sweepflow.input_options import add_input_options
-
-FUNCTION = "sweepflow.steps.run:run"
+Settings = RunSettings
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    add_input_options(parser)
-    parser.add_argument(
-        "--population",
-        nargs="+",
-        action="extend",
-        metavar="NAME",
-        help="which to analyse (default: all in --samples that are large enough)",
+def main(settings: Settings) -> None:
+    from sweepflow.pipeline.run import run
+    from sweepflow.report.terminal import closing_summary, failure_lines
+    from sweepflow.results.folder import FAILURES
+
+    results = run(settings)
+    lines = (
+        failure_lines(results.failures)
+        if settings.check
+        else [closing_summary(results, settings.outdir)]
     )
-    options.add_outdir(parser)
-    options.add_overwrite(parser)
-    options.add_genes(parser)
-    options.add_window_size(parser, several=True)
-    parser.add_argument(
-        "--one-model",
-        action="store_true",
-        help="let the first window size's model, or --model, serve every size",
-    )
-    options.add_scenario(parser, "train on it instead of fitting one")
-    options.add_model(parser, "use it instead of training one")
-    options.add_architecture(parser, DEFAULT_ARCHITECTURE)
-    options.add_design(parser)
-    options.add_replicates(parser)
-    options.add_phase(parser)
-    options.add_knowledge(parser)
-    options.add_error_control(parser)
-    options.add_seed(parser)
-    options.add_threads(parser)
-    parser.add_argument(
-        "--check", action="store_true", help="only check the input and estimate the cost"
-    )
+    print(*lines, sep="\n", end="\n" * bool(lines))
+    if results.failures:
+        where = (
+            "above" if settings.check else f"in the summary, and in {settings.outdir / FAILURES}"
+        )
+        raise PartialFailure(
+            f"these populations could not be analysed: {listing(results.failures, 30)}. "
+            f"The causes are {where}."
+        )
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

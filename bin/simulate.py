@@ -1,42 +1,54 @@
 #!/usr/bin/env python3
 """Simulate frames with and without sweeps."""
 
-import argparse
+from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
-from sweepflow.frames import CLASSES
+from sweepflow.core.frames import CLASSES
+from sweepflow.core.options import REQUIRED, option
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import ObservationFile, WindowSize, output, scenario_option
+from sweepflow.runtime.options import Shards, Threads
+from sweepflow.runtime.output import protect_inputs
+from sweepflow.scenario.options import KnownOptions
+from sweepflow.simulation.options import SimulationOptions
 
-FUNCTION = "sweepflow.steps.simulate:simulate"
 
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    options.add_scenario(parser, "what to simulate", required=True)
-    options.add_observation(parser)
-    options.add_out(parser, "the replicates")
-    options.add_replicates(parser)
-    parser.add_argument("--class", dest="label", choices=CLASSES, help="default: all five")
-    parser.add_argument(
-        "--null",
-        action="store_true",
-        help="make the replicates that `call` tests against, instead of those for training",
+class Settings(SimulationOptions, KnownOptions, ObservationFile, WindowSize, Shards, Threads):
+    scenario: str = scenario_option("what to simulate", REQUIRED)
+    out: Path = output("the replicates")
+    class_: str | None = option(None, "by default all five", choices=CLASSES)
+    null: bool = option(
+        False,
+        "make the replicates that `call` tests against, instead of those for training",
+        label="Simulate for the null",
     )
-    parser.add_argument(
-        "--format",
-        dest="out_format",
+    format: str = option(
+        "simulations",
+        "ms and vcf come with a table of the drawn parameters, FILE.parameters.tsv",
         choices=("simulations", "ms", "vcf"),
-        default="simulations",
-        help="ms and vcf come with a table of the drawn parameters, FILE.parameters.tsv",
     )
-    parser.add_argument(
-        "--sample-size", type=options.whole_number(2), metavar="N", help="in chromosomes"
-    )
-    options.add_window_size(parser)
-    options.add_knowledge(parser)
-    options.add_seed(parser)
-    options.add_shards(parser, "replicates")
-    options.add_threads(parser)
+    sample_size: int | None = option(None, "in chromosomes", limits=(2, 2**32 - 1))
+
+
+def main(settings: Settings) -> None:
+    from sweepflow.scenario.files import scenario_files
+    from sweepflow.simulation.batches import simulate
+    from sweepflow.simulation.exchange import export_simulations, for_ms_format, parameters_path
+    from sweepflow.simulation.store import load_simulator, write_simulations
+
+    sizes = {"sample_size": settings.sample_size, "window_size": settings.window_size}
+    simulator = load_simulator(settings.scenario, settings.observation, settings, **sizes)
+    simulator = for_ms_format(simulator) if settings.format == "ms" else simulator
+    table = None if settings.format == "simulations" else parameters_path(settings.out)
+    read = settings.input_files() + scenario_files(simulator.scenario, settings.scenario)
+    protect_inputs({"--out": settings.out, "the table of parameters": table}, read)
+
+    made = simulate(simulator, settings, null=settings.null, label=settings.class_, part=settings)
+    if settings.format == "simulations":
+        write_simulations(settings.out, made, settings.threads)
+    else:
+        export_simulations(settings.out, made, settings.threads, vcf=settings.format == "vcf")
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

@@ -1,17 +1,22 @@
 #!/usr/bin/env python3
 """Simulate a tiny VCF with one strong sweep, for testing an installation."""
 
-import argparse
+from pathlib import Path
 
-from sweepflow import options
-from sweepflow.command import run_script
+from sweepflow.core.options import Options
+from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.settings import output_folder
 
-FUNCTION = "sweepflow.steps.toy:toy"
+
+class Settings(Options):
+    outdir: Path = output_folder()
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    options.add_outdir(parser)
+def main(settings: Settings) -> None:
+    from sweepflow.pipeline.toy import toy
+
+    toy(settings.outdir)
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

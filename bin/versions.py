@@ -1,16 +1,22 @@
 #!/usr/bin/env python3
 """Print the versions of sweepflow and its dependencies, and a digest of its code, as JSON."""
 
-import argparse
+import json
+from pathlib import Path
 
-from sweepflow.command import run_script
+from sweepflow.core.options import Options
+from sweepflow.pipeline.command import run_script
 
-FUNCTION = "sweepflow.steps.versions:versions"
+
+class Settings(Options):
+    pass
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    """It has none."""
+def main(settings: Settings) -> None:
+    from sweepflow.runtime.versions import installation
+
+    print(json.dumps(installation(Path(__file__).parent), indent=1))
 
 
 if __name__ == "__main__":
-    run_script(__name__)
+    run_script(main, Settings)

@@ -22,13 +22,16 @@ ENV NUMBA_CPU_NAME=${CPU} NUMBA_CPU_FEATURES=""
 COPY LICENSE README.md ./
 COPY bin bin
 COPY src src
-RUN pip install --no-deps . && python -m sweepflow.warm \
+RUN pip install --no-deps . && python -m sweepflow.pipeline.warm \
     && useradd --uid 10001 --no-create-home --home-dir /nonexistent sweepflow
 WORKDIR /tmp
 CMD ["sweepflow", "--help"]
 
 FROM library AS gpu
-RUN pip install --constraint /usr/src/sweepflow/constraints.txt 'tensorflow[and-cuda]'
+# The two builds have the same files, so one has to go before the other comes.
+RUN version=$(python -c 'from sweepflow.runtime.versions import version_of; print(version_of("tensorflow"))') \
+    && pip uninstall --yes tensorflow-cpu \
+    && pip install --constraint /usr/src/sweepflow/constraints.txt "tensorflow[and-cuda]==$version"
 USER 10001
 
 # The last stage is the default.

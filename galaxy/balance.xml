@@ -2,19 +2,21 @@
     <description>draws a training set with equal classes</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
+@FLAG@
 sweepflow balance
 #for $file in $features
     '$file'
 #end for
---seed $seed
+@BALANCE_OPTIONS@
 --out training
     ]]></command>
     <inputs>
         <param name="features" type="data" format="zip" multiple="true" label="Features of simulations for training"/>
-        <expand macro="seed"/>
+        <expand macro="balance_options"/>
     </inputs>
     <outputs>
         <data name="training" format="zip" from_work_dir="training" label="${tool.name} on ${on_string}: training set"/>

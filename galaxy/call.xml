@@ -2,20 +2,21 @@
     <description>ranks candidate sweeps and controls false discoveries</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
+@FLAG@
 sweepflow call
 '$genome_scores'
 '$null_scores'
---fdr $fdr
---prevalence $prevalence
+@CALL_OPTIONS@
 --outdir calls
     ]]></command>
     <inputs>
         <param name="genome_scores" type="data" format="zip" label="Scores of the genome"/>
         <param name="null_scores" type="data" format="zip" label="Scores of the null"/>
-        <expand macro="error_control"/>
+        <expand macro="call_options"/>
     </inputs>
     <outputs>
         <data name="sweeps" format="tabular" from_work_dir="calls/sweeps.tsv" label="${tool.name} on ${on_string}: regions"/>

@@ -2,6 +2,7 @@
     <description>shows why each region was called</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
@@ -13,18 +14,14 @@ ln -s '$candidates' calls/candidates.tsv &&
 ln -s '$sweeps' calls/sweeps.tsv &&
 sweepflow explain
 '$features'
---model '$model'
+@EXPLAIN_OPTIONS@
 --calls calls
-#for $place in str($window or '').split()
-    $flag('window', $place)
-#end for
 --outdir explanations
     ]]></command>
     <inputs>
         <param name="features" type="data" format="zip" label="Features of the genome"/>
-        <expand macro="model" optional="false" help="The one that scored them."/>
         <expand macro="calls"/>
-        <expand macro="text" argument="--window" label="Other places to explain" help="Such as 2:136500000. Separate several with spaces."/>
+        <expand macro="explain_options"/>
     </inputs>
     <outputs>
         <data name="explanations" format="tabular" from_work_dir="explanations/explanations.tsv" label="${tool.name} on ${on_string}: explanations"/>

@@ -2,19 +2,17 @@
     <description>reads one population's genotypes</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
 @FLAG@
 sweepflow extract
-@DATA@
-$flag('population', $population)
+@EXTRACT_OPTIONS@
 --out genotypes
     ]]></command>
     <inputs>
-        <expand macro="data_inputs">
-            <expand macro="text" argument="--population" label="Population to read" help="Needed if the samples file has several."/>
-        </expand>
+        <expand macro="extract_options"/>
     </inputs>
     <outputs>
         <data name="genotypes" format="zip" from_work_dir="genotypes" label="${tool.name} on ${on_string}: genotypes"/>

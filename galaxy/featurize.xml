@@ -2,6 +2,7 @@
     <description>computes statistics in windows</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
@@ -10,19 +11,12 @@ sweepflow featurize
 #for $file in $sources
     '$file'
 #end for
-$flag('scenario', $scenario)
-#if $model
-    --model '$model'
-#else
-    --architecture $architecture
-#end if
+@FEATURIZE_OPTIONS@
 --out features
     ]]></command>
     <inputs>
         <param name="sources" type="data" format="zip" multiple="true" label="Genotypes from sweepflow extract, or simulations"/>
-        <expand macro="scenario" help="Genotypes need it, for the window size and filters. Simulations carry their own."/>
-        <expand macro="model" help="To make the statistics that it reads."/>
-        <expand macro="architecture"/>
+        <expand macro="featurize_options"/>
     </inputs>
     <outputs>
         <data name="features" format="zip" from_work_dir="features" label="${tool.name} on ${on_string}: features"/>

@@ -2,6 +2,7 @@
     <description>describes the population, so that it can be simulated</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
@@ -10,23 +11,12 @@ sweepflow fit
 #for $file in $genotypes
     '$file'
 #end for
-$flag('window-size', $window_size)
-$flag('scenario', $scenario)
-$phased
-$flag('mispolarisation', $mispolarisation)
-$flag('model', $model)
-@KNOWLEDGE@
---seed $seed
+@FIT_OPTIONS@
 --out scenario.yaml
     ]]></command>
     <inputs>
         <param name="genotypes" type="data" format="zip" multiple="true" label="Genotypes from sweepflow extract"/>
-        <expand macro="window_size"/>
-        <expand macro="scenario" help="To adapt it to the data instead of fitting one."/>
-        <expand macro="model" help="To check that it suits the data, and keep its window size."/>
-        <expand macro="knowledge_inputs"/>
-        <expand macro="phase"/>
-        <expand macro="seed"/>
+        <expand macro="fit_options"/>
     </inputs>
     <outputs>
         <data name="fitted" format="yaml" from_work_dir="scenario.yaml" label="${tool.name} on ${on_string}: scenario"/>

@@ -2,6 +2,7 @@
     <description>writes the report</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
@@ -21,8 +22,7 @@ sweepflow plot
 #for $number in range(len($populations))
     population_$number
 #end for
-$flag('genes', $genes)
-$flag('contig-aliases', $contig_aliases)
+@PLOT_OPTIONS@
 --figures results/figures
 --out results/report.html
     ]]></command>
@@ -31,8 +31,7 @@ $flag('contig-aliases', $contig_aliases)
             <expand macro="calls"/>
             <param name="explanations" type="data" format="tabular" optional="true" label="Explanations, from sweepflow explain"/>
         </repeat>
-        <expand macro="genes"/>
-        <expand macro="contig_aliases"/>
+        <expand macro="plot_options"/>
     </inputs>
     <outputs>
         <expand macro="report_outputs"/>

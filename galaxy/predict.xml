@@ -2,19 +2,21 @@
     <description>gives each window its class probabilities</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
+@FLAG@
 sweepflow predict
 #for $file in $features
     '$file'
 #end for
---model '$model'
+@PREDICT_OPTIONS@
 --out scores
     ]]></command>
     <inputs>
         <param name="features" type="data" format="zip" multiple="true" label="Features of the genome, or of the null"/>
-        <expand macro="model" optional="false" help="From sweepflow train."/>
+        <expand macro="predict_options"/>
     </inputs>
     <outputs>
         <data name="scores" format="zip" from_work_dir="scores" label="${tool.name} on ${on_string}: scores"/>

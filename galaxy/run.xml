@@ -2,6 +2,7 @@
     <description>finds hard and soft selective sweeps</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <stdio>
@@ -13,45 +14,12 @@
     <command><![CDATA[
 @FLAG@
 sweepflow run
-@DATA@
-#for $name in str($population or '').split(',')
-    $flag('population', $name.strip())
-#end for
-@KNOWLEDGE@
-$flag('window-size', $window_size)
-$flag('scenario', $scenario)
-$phased
-$flag('mispolarisation', $mispolarisation)
-#if $model
-    --model '$model'
-#else
-    --architecture $architecture
-    --classes $classes
-    $flag('bands', $bands)
-#end if
-$flag('genes', $genes)
---replicates $replicates
---fdr $fdr
---prevalence $prevalence
---seed $seed
+@RUN_OPTIONS@
 --threads "\${GALAXY_SLOTS:-1}"
 --outdir results
     ]]></command>
     <inputs>
-        <expand macro="data_inputs">
-            <expand macro="text" argument="--population" label="Populations to analyse" help="Separate them with commas. Leave it empty for all that are large enough."/>
-        </expand>
-        <expand macro="knowledge_inputs"/>
-        <expand macro="phase"/>
-        <expand macro="genes"/>
-        <expand macro="window_size"/>
-        <expand macro="scenario" help="To train on it instead of fitting one."/>
-        <expand macro="model" help="To use it instead of training one. It must suit the data."/>
-        <expand macro="architecture"/>
-        <expand macro="design"/>
-        <expand macro="replicates" least="67"/>
-        <expand macro="error_control"/>
-        <expand macro="seed"/>
+        <expand macro="run_options"/>
     </inputs>
     <outputs>
         <expand macro="report_outputs"/>

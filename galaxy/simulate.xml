@@ -2,25 +2,18 @@
     <description>makes genomes with and without sweeps</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
 @FLAG@
 sweepflow simulate
---scenario '$scenario'
-$flag('observation', $observation)
---replicates $replicates
-$null
---seed $seed
+@SIMULATE_OPTIONS@
 --threads "\${GALAXY_SLOTS:-1}"
 --out simulations
     ]]></command>
     <inputs>
-        <expand macro="scenario" optional="false" help="From sweepflow fit, or your own."/>
-        <param argument="--observation" type="data" format="zip" optional="true" label="Observation file" help="A scenario from sweepflow fit needs the one that came with it."/>
-        <param argument="--null" type="boolean" truevalue="--null" falsevalue="" checked="false" label="Simulate for the null, instead of for training"/>
-        <expand macro="replicates"/>
-        <expand macro="seed"/>
+        <expand macro="simulate_options"/>
     </inputs>
     <outputs>
         <data name="simulations" format="zip" from_work_dir="simulations" label="${tool.name} on ${on_string}: simulations"/>

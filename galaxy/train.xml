@@ -2,26 +2,20 @@
     <description>teaches a classifier to tell sweeps apart</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
 @FLAG@
 sweepflow train
 '$training'
---architecture $architecture
---classes $classes
-$flag('bands', $bands)
-$flag('test', $test)
---seed $seed
+@TRAIN_OPTIONS@
 --metrics metrics.json
 --out model
     ]]></command>
     <inputs>
         <param name="training" type="data" format="zip" label="Training set from sweepflow balance"/>
-        <expand macro="architecture"/>
-        <expand macro="design"/>
-        <param argument="--test" type="data" format="zip" optional="true" label="Features of other simulations to test on" help="To see how it fares under another scenario."/>
-        <expand macro="seed"/>
+        <expand macro="train_options"/>
     </inputs>
     <outputs>
         <data name="model" format="zip" from_work_dir="model" label="${tool.name} on ${on_string}: model"/>

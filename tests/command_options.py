@@ -1,14 +1,10 @@
-"""A command's real options, by their names with underscores."""
+"""A command's options, by their names with underscores."""
 
-import argparse
-import importlib
+from sweepflow_scripts import script
+
+from sweepflow.core.options import declared
 
 
 def options_of(command):
-    parser = argparse.ArgumentParser(add_help=False)
-    importlib.import_module(f"sweepflow_scripts.{command}").add_options(parser)
-    return {
-        action.option_strings[0].removeprefix("--").replace("-", "_"): action
-        for action in parser._actions
-        if action.option_strings
-    }
+    found = declared(script(command).Settings)
+    return {each.name.rstrip("_"): each for each in found if not each.positional}

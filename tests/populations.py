@@ -6,9 +6,9 @@ import msprime
 import numpy as np
 import pytest
 
-from sweepflow.command import main
+from sweepflow.core.genotypes import Genotypes
 from sweepflow.formats.vcf_writer import write_vcf
-from sweepflow.genotypes import Genotypes
+from validation.helpers import sweepflow
 
 SMALL_SCENARIO = """
 sample_size: 20
@@ -18,10 +18,6 @@ recombination_rate: 1e-7
 sweeps: {selection_coefficient: {uniform: [0.03, 0.06]}, start_frequency: {uniform: [0.02, 0.1]}}
 histories: [[{generations_ago: 0, size: 10000}]]
 """
-
-
-def sweepflow(*arguments):
-    main([str(argument) for argument in arguments])
 
 
 def prepare_training(folder, replicates, architecture="multiscale"):

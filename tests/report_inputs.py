@@ -5,9 +5,10 @@ from collections import Counter
 
 import numpy as np
 
+from sweepflow.core.frames import CLASSES
+from sweepflow.features.names import FREQUENCY_CLASSES, STATISTICS
 from sweepflow.formats.table import write_table
-from sweepflow.frames import CLASSES
-from sweepflow.statistics.names import FREQUENCY_CLASSES, STATISTICS
+from validation.helpers import sweepflow
 
 WINDOW = 100_000
 QUANTILES = [0.025, 0.25, 0.5, 0.75, 0.975]
@@ -105,6 +106,7 @@ METRICS = {
         [0, 1, 1, 7, 91],
     ],
     "sweep_auc": 0.95,
+    "neutral_auc": 0.97,
     "roc": {"false_positive_rate": [0, 0.1, 1], "true_positive_rate": [0.2, 0.9, 1]},
     "calibration": [{"confidence": 0.8, "accuracy": 0.78, "examples": 500}],
     "calibration_error": 0.02,
@@ -149,11 +151,22 @@ def write_results(
         "prevalence": 0.01,
         "regions": len(regions["chrom"]),
         "windows": Counter(windows["status"].tolist()),
+        "classes": {},
         "records": {"used": 54_321, "multiallelic": 1234, "filtered": 0},
         "notes": [],
         "model_check": _check(verdict),
-        "model": {"architecture": "multiscale", "digest": "0123456789ab", "metrics": METRICS},
+        "model": {
+            "architecture": "multiscale",
+            "digest": "0123456789ab",
+            "window_size": WINDOW,
+            "seed": 7,
+            "metrics": METRICS,
+        },
         "scenario": {
+            "sample_size": 50,
+            "window_size": WINDOW,
+            "mutation_rate": 1e-8,
+            "recombination_rate": 1e-8,
             "rates_known": estimates == "natural",
             "sweeps": {
                 "selection_coefficient": {"log_uniform": [0.005, 0.1]},
@@ -165,3 +178,7 @@ def write_results(
     }
     (folder / "summary.json").write_text(json.dumps(summary | changes))
     return folder
+
+
+def plot(results, **options):
+    sweepflow("plot", *results, *(f"--{name}={value}" for name, value in options.items()))

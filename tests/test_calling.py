@@ -8,16 +8,19 @@ from populations import sweepflow
 from scipy import stats
 from scipy.special import log_softmax
 
+from sweepflow import api
 from sweepflow.calling.candidates import benjamini_hochberg
 from sweepflow.calling.null import p_values
-from sweepflow.features import Definition, Features
-from sweepflow.formats.feature_file import write_features
-from sweepflow.formats.results_folder import SENTENCES, new_figures
-from sweepflow.report.terminal import read_rows
-from sweepflow.steps.call import write_calls
+from sweepflow.features.definition import Definition
+from sweepflow.features.rows import Observed
+from sweepflow.models.scores import ModelCard, Scores, write_scores
+from sweepflow.results.folder import SENTENCES, new_figures
+from sweepflow.results.store import write_population
+from sweepflow.simulation.batches import Simulated
+from validation.helpers import read_rows
 
 SIZE = 1000
-MODEL = {"digest": "", "seed": 1, "scenario": None}
+MODEL = ModelCard(architecture="multiscale", digest="", window_size=SIZE, seed=1, metrics=None)
 
 
 def scores(sweep, linked, columns, generator, shift=0.0):
@@ -29,8 +32,8 @@ def scores(sweep, linked, columns, generator, shift=0.0):
         name: generator.normal(10 + shift, 1, (rows, width)) for name, width in widths.items()
     }
     arrays |= {"log_probabilities": log_softmax(logits, axis=1), "accessible": np.ones(rows)}
-    origin = {"model": MODEL, "seed": 1, "scenario": None}
-    return Features(Definition(20, SIZE), arrays, columns, origin)
+    origin = Observed(purpose="observed") if "chrom" in columns else Simulated(purpose="null")
+    return Scores(Definition(20, SIZE), arrays, columns, (origin,), MODEL)
 
 
 def neutral_odds(rows, generator):
@@ -63,7 +66,7 @@ def called(folder, sweeps=(), *, windows=1000, inflation=0.0, shift=0.0, edit=No
     observed = scores(*odds, columns | {"status": np.full(windows, "ok")}, generator, shift)
     if edit:
         edit(observed)
-    write_calls([(observed, null)], folder, 0.05, 0.01)
+    write_population(folder, api.call(observed, null))
     peaks = sorted(int(row["peak"]) // SIZE for row in read_rows(folder / "sweeps.tsv"))
     return peaks, json.loads((folder / "summary.json").read_text())
 
@@ -74,8 +77,7 @@ def test_new_calls_take_away_the_explanations_of_earlier_ones(tmp_path):
     observed = scores(
         *neutral_odds(20, generator), columns | {"status": np.full(20, "ok")}, generator
     )
-    observed.origin["purpose"] = "observed"
-    write_features(tmp_path / "scores", observed, "scores")
+    write_scores(tmp_path / "scores", observed)
     sweepflow("call", tmp_path / "scores", "--outdir", tmp_path)
     with new_figures(tmp_path / "explanations", SENTENCES) as folder:
         (folder / "region_1.tsv").touch()

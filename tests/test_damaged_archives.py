@@ -101,7 +101,7 @@ def test_a_small_file_that_unpacks_to_more_than_the_memory_allowed(tmp_path):
     bomb = [declaring((size,)), *[bytes(2**24)] * (size // 2**24)]
     command = rewritten(tmp_path, "extra-trees.model", members=lambda _: {"roots.npy": bomb})
     done = subprocess.run(
-        [sys.executable, "-c", "from sweepflow.command import main; main()", *command],
+        [sys.executable, "-c", "from sweepflow_scripts import main; main()", *command],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (size, size)),
         capture_output=True,
         text=True,

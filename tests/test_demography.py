@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 import stdpopsim
 
-from sweepflow.coalescent.history import SizeHistory
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
+from sweepflow.core.history import SizeHistory
 from sweepflow.scenario.demography import read_demography, species_rates
-from sweepflow.scenario.knowledge import KnownOptions
+from sweepflow.scenario.knowledge import Known
+from sweepflow.scenario.options import KnownOptions
 
 GROWTH = """
 time_units: years
@@ -186,10 +187,10 @@ def test_a_long_staircase_is_merged_and_keeps_its_diversity(saved):
 
 
 def test_a_models_own_recombination_rate_comes_before_its_species():
-    known = KnownOptions(demography="BosTau/HolsteinFriesian_1B16", species="BosTau").of()
+    known = Known(KnownOptions(demography="BosTau/HolsteinFriesian_1B16", species="BosTau")).of()
     assert known.recombination_rate == 3.66e-9
     with pytest.raises(InputError, match="a model of BosTau, but --species is HomSap"):
-        KnownOptions(demography="BosTau/HolsteinFriesian_1B16", species="HomSap").of()
+        Known(KnownOptions(demography="BosTau/HolsteinFriesian_1B16", species="HomSap")).of()
 
 
 def test_a_binary_file_or_a_folder_is_refused(tmp_path):

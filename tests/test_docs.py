@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from populations import sweepflow
 
-from sweepflow.report.terminal import read_rows
+from validation.helpers import read_rows
 
 ROOT = Path(__file__).parents[1]
 
@@ -37,6 +37,7 @@ def test_the_scenario_example(tmp_path, monkeypatch):
     assert len(read_rows(Path("all.vcf.gz.parameters.tsv"))) == 10
 
 
+@pytest.mark.slow
 def test_the_demo_finds_its_sweeps_and_so_do_the_steps(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     demo, _, steps = blocks("usage.md", "sh")

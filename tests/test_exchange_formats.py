@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from vcf_inputs import assert_same, bcftools, contigs_of, write
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
+from sweepflow.core.genotypes import Genotypes
 from sweepflow.formats.fvec import FeatureVectors, read_fvec, write_fvec
 from sweepflow.formats.ms import base_positions, read_ms, write_ms
 from sweepflow.formats.vcf_writer import write_vcf
-from sweepflow.genotypes import Genotypes
 
 REPLICATE = "//\nsegsites: 3\npositions: 0.0000 0.5 1.000000 \n101\n011\n000\n"
 

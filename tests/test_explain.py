@@ -3,15 +3,18 @@ import pytest
 from populations import prepare_training, refusal, sweepflow
 
 from sweepflow import api
+from sweepflow.core.frames import CLASSES
 from sweepflow.explanation.attribution import Attribution, Panel
 from sweepflow.explanation.gradients import Gradients
 from sweepflow.explanation.sentences import describe
-from sweepflow.features import Definition, Features
-from sweepflow.frames import CLASSES
-from sweepflow.models.classifier import fit_model, score
-from sweepflow.report.terminal import read_rows
+from sweepflow.features.definition import Definition
+from sweepflow.features.rows import Features
+from sweepflow.models.classifier import score
+from sweepflow.models.registry import ARCHITECTURES
+from sweepflow.models.training import fit_model
+from validation.helpers import read_rows
 
-pytestmark = pytest.mark.xdist_group("explain")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("explain")]
 
 
 @pytest.fixture(scope="module")
@@ -59,8 +62,10 @@ def test_permutation_finds_the_one_value_that_tells_the_classes_apart():
     values = np.random.default_rng(1).random((500, 12, 11), dtype=np.float32)
     labels = np.resize(CLASSES, 500)
     values[labels == "hard", 3, 7] += 5
-    examples = Features(Definition(), {"normalised": values}, {"label": labels})
-    trees = fit_model("extra-trees", examples, examples.take(np.arange(50)), 1)
+    examples = Features(Definition(), {"normalised": values}, {"label": labels}, ())
+    trees = fit_model(
+        ARCHITECTURES["extra-trees"], ["normalised"], examples, examples.take(np.arange(50)), 1
+    )
     (found,) = api.attribute(trees, examples.take(np.array([0])), ["hard"])
     importance = found.panels[0].values
     assert np.unravel_index(importance.argmax(), importance.shape) == (7, 3)

@@ -17,8 +17,8 @@ from vcf_inputs import (
     write,
 )
 
-from sweepflow import intervals
-from sweepflow.errors import InputError
+from sweepflow.core import intervals
+from sweepflow.core.errors import InputError
 
 
 def test_every_record_is_counted_under_one_cause(tmp_path):

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from populations import extracted, neutral_contig, refusal, sweepflow, with_missing_calls
 
-from sweepflow.coalescent.history import SizeHistory
+from sweepflow.core.history import SizeHistory
+from sweepflow.features.store import read_features
 from sweepflow.fitting.size_history import branch_length_weights
-from sweepflow.formats.feature_file import read_features
 from sweepflow.scenario.files import load_scenario, load_templates, save_scenario
 
 

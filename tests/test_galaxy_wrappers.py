@@ -1,4 +1,4 @@
-"""The Galaxy wrappers agree with the command line. verification/deployment/galaxy.sh runs them."""
+"""The Galaxy wrappers agree with the command line. Its deployment check, galaxy.sh, runs them."""
 
 import re
 from xml.etree import ElementTree
@@ -7,21 +7,21 @@ import pytest
 import yaml
 from command_options import options_of
 from nextflow_runs import PROJECT
+from sweepflow_scripts import STEPS
 
 from sweepflow import __version__
-from sweepflow.architectures import DEFAULT_ARCHITECTURE
-from sweepflow.command import STEPS
-from sweepflow.options import DEFAULT_REPLICATES
+from sweepflow.models.registry import DEFAULT_ARCHITECTURE
+from sweepflow.simulation.options import SimulationOptions
 
 GALAXY = PROJECT / "galaxy"
 MACROS = ElementTree.parse(GALAXY / "macros.xml").getroot()
+MACROS.extend(ElementTree.parse(GALAXY / "options.xml").getroot())
 # Options for clusters, for other programs' file formats, or for what Galaxy does itself.
 LEFT_OUT = {
     "run": "overwrite check one_model",
     "fit": "observation any_window_size",
-    "simulate": "shard shards class format sample_size window_size "
-    "species demography demography_columns generation_time mutation_rate recombination_rate",
-    "featurize": "shard shards class format sweep_window observation window_size phased",
+    "simulate": "shard shards class format sample_size",
+    "featurize": "shard shards class format sweep_window phased",
     "predict": "format any_window_size",
     "explain": "replicate method",
     "plot": "command",
@@ -40,7 +40,7 @@ def parameters_in(element):
 def test_wrapper_has_the_commands_options_and_defaults(command):
     tool, options = ElementTree.parse(GALAXY / f"{command}.xml"), options_of(command)
     text = tool.findtext("command")
-    for token in MACROS.iter("token"):
+    for token in [*MACROS.iter("token")] * 2:
         text = text.replace(token.get("name"), token.text)
     used = {name.replace("-", "_") for name in re.findall(r"(?:--|\$flag\(')(\w[\w-]*)", text)}
 
@@ -61,7 +61,7 @@ def test_workflow_chains_every_step_with_the_commands_defaults():
     workflow = yaml.safe_load((GALAXY / "sweepflow.gxwf.yml").read_text())
     tools = {step["tool_id"].removeprefix("sweepflow_") for step in workflow["steps"].values()}
     assert tools == set(STEPS)
-    assert workflow["inputs"]["replicates"]["default"] == DEFAULT_REPLICATES
+    assert workflow["inputs"]["replicates"]["default"] == SimulationOptions().replicates
     assert workflow["inputs"]["architecture"]["default"] == DEFAULT_ARCHITECTURE
 
 

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
 from sweepflow.formats.genes import Gene, read_genes
 
 GFF3 = """##gff-version 3

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from populations import neutral_contig
 
-from sweepflow import intervals
-from sweepflow.coalescent.history import SizeHistory
-from sweepflow.coalescent.locus import simulate_locus
-from sweepflow.coalescent.trajectory import Sweep
-from sweepflow.fitting.gaps import find_gaps
-from sweepflow.fitting.layout import lay_out
+from sweepflow.core import intervals
+from sweepflow.core.history import SizeHistory
+from sweepflow.observation.gaps import find_gaps
+from sweepflow.observation.layout import lay_out
+from sweepflow.simulation.coalescent.locus import simulate_locus
+from sweepflow.simulation.coalescent.trajectory import Sweep
 
 
 @pytest.fixture(scope="module")

@@ -5,20 +5,20 @@ import pytest
 from populations import prepare_training, refusal, sweepflow
 from sklearn.ensemble import ExtraTreesClassifier
 
-from sweepflow.features import concatenate
-from sweepflow.formats.feature_file import read_features
+from sweepflow.core.frames import CLASSES
+from sweepflow.features.names import STATISTICS
+from sweepflow.features.rows import concatenate
+from sweepflow.features.store import read_features
 from sweepflow.formats.fvec import FeatureVectors, write_fvec
-from sweepflow.formats.model_file import read_model
-from sweepflow.frames import CLASSES
-from sweepflow.models.balancing import balanced, sweep_windows
+from sweepflow.models.architectures.extra_trees import forest_arrays, votes
+from sweepflow.models.balancing import balance, sweep_windows
 from sweepflow.models.classifier import score
 from sweepflow.models.evaluation import calibration
-from sweepflow.models.extra_trees import forest_arrays, votes
 from sweepflow.models.ranges import RANGES, estimates
-from sweepflow.report.terminal import read_rows
-from sweepflow.statistics.names import STATISTICS
+from sweepflow.models.store import read_model
+from validation.helpers import read_rows
 
-pytestmark = pytest.mark.xdist_group("models")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("models")]
 
 
 @pytest.fixture(scope="module")
@@ -42,14 +42,14 @@ def test_classes_are_equal_and_distinct_and_spread_over_positions(folder):
     features = read_features(folder / "features")
     rarer = (features.columns["label"] == "soft") & (features.columns["index"] >= 100)
     twice = concatenate([features.take(~rarer), features.take(~rarer)])
-    chosen = balanced(twice, 1, "features")
+    chosen = balance(twice, 1)
     assert len(set(chosen.identities())) == len(chosen) == 500
     counts = Counter(zip(chosen.columns["label"], chosen.columns["split"], strict=True))
     shares = {"training": 80, "validation": 10, "test": 10}
     assert counts == {(label, split): shares[split] for label in CLASSES for split in shares}
     linked = chosen.take(chosen.columns["label"] == "linked_hard")
     assert Counter(sweep_windows(linked)) == dict.fromkeys({*range(11)} - {5}, 10)
-    reordered = balanced(twice.take(np.arange(len(twice))[::-1]), 1, "features")
+    reordered = balance(twice.take(np.arange(len(twice))[::-1]), 1)
     assert reordered.identities().tolist() == chosen.identities().tolist()
 
 

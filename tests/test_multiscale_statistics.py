@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from populations import neutral_contig, with_missing_calls
 
-from sweepflow import intervals
-from sweepflow.features import Definition
-from sweepflow.genotypes import Genotypes
-from sweepflow.statistics.frame_features import frame_arrays
-from sweepflow.statistics.multiscale import multiscale_statistics
-from sweepflow.statistics.names import BIN_CHANNELS, SPAN_CHANNELS
-from sweepflow.statistics.spectrum import spectra_and_decay
-from sweepflow.statistics.windows import window_statistics
+from sweepflow.core import intervals
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.features.arrays import frame_arrays
+from sweepflow.features.definition import Definition
+from sweepflow.features.names import BIN_CHANNELS, SPAN_CHANNELS
+from sweepflow.features.statistics.multiscale import multiscale_statistics
+from sweepflow.features.statistics.spectrum import spectra_and_decay
+from sweepflow.features.statistics.windows import window_statistics
 
 EDGES = 20_000 * np.arange(12)
 

@@ -9,12 +9,10 @@ import pytest
 import yaml
 from command_options import options_of
 from nextflow_runs import PROJECT
+from packaging.requirements import Requirement
+from sweepflow_scripts import STEPS
 
 from sweepflow import __version__
-from sweepflow.architectures import DEFAULT_ARCHITECTURE
-from sweepflow.command import STEPS
-from sweepflow.models.balancing import LEAST_PER_CLASS
-from sweepflow.options import LEAST_SCAN_REPLICATES
 
 SCHEMA = json.loads((PROJECT / "nextflow_schema.json").read_text())
 PARAMETERS = {
@@ -25,36 +23,24 @@ PARAMETERS = {
 MODULES = sorted(path.parent for path in PROJECT.glob("modules/*/main.nf"))
 
 
-def test_schema_is_valid_and_has_the_configs_parameters_and_defaults():
+def test_schema_is_valid_and_accepts_the_configs_defaults():
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
-    block = re.search(r"\nparams \{(.*?)\}", (PROJECT / "nextflow.config").read_text(), re.DOTALL)
-    config = {name: yaml.safe_load(value) for name, value in re.findall(r"(\w+) += (.*)", block[1])}
-    assert config == {name: definition.get("default") for name, definition in PARAMETERS.items()}
-    given = {name: value for name, value in config.items() if value is not None}
+    lines = re.findall(r"(\w+) += (.*)", (PROJECT / "conf/parameters.config").read_text())
+    given = {name: yaml.safe_load(value) for name, value in lines if value != "null"}
     jsonschema.validate(given | {"outdir": "out"}, SCHEMA)
+    for wrong in ({}, {"outdir": "out", "fdr": 1}, {"outdir": "out", "architecture": "other"}):
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate(given | wrong, SCHEMA)
 
 
-def test_schema_has_the_options_of_run():
-    options = options_of("run")
-    assert options.keys() - PARAMETERS.keys() == {"threads", "check"}
-    for name in options.keys() & PARAMETERS.keys():
-        definition, action = PARAMETERS[name], options[name]
-        assert definition.get("default") == action.default, name
-        assert definition.get("enum") == action.choices, name
-        if definition["type"] == "integer":
-            action.type(str(definition["minimum"]))
-            action.type(str(definition.get("maximum", 2**32 - 1)))
-    assert PARAMETERS["replicates"]["minimum"] == LEAST_PER_CLASS
-    rules = (PROJECT / "workflows" / "data_sets.nf").read_text()
-    assert f"given.replicates < {LEAST_SCAN_REPLICATES})" in rules
-    assert DEFAULT_ARCHITECTURE in PARAMETERS["architecture"]["description"]
-
-
-def test_every_option_of_run_is_passed_on():
+def test_every_file_of_run_is_staged_by_the_workflows():
     code = "".join(path.read_text() for path in PROJECT.glob("workflows/*.nf"))
-    passed = set(re.findall(r"settings\.(\w+)", code))
-    passed |= set(re.findall(r"'(\w+)'", "".join(re.findall(r"subMap\(.*?\)", code))))
-    assert options_of("run").keys() - passed == {"threads", "check"}
+    staged = set(re.findall(r"settings\.files\.(\w+)", code))
+    staged |= set(re.findall(r"'(\w+)'", "".join(re.findall(r"filesFor\(.*?\)", code))))
+    files = {
+        name for name, each in options_of("run").items() if each.placeholder.startswith("FILE")
+    }
+    assert "mask" in files and files <= staged
 
 
 def test_every_step_has_a_module():
@@ -90,10 +76,16 @@ def test_one_version_everywhere():
         assert set(found) == {__version__}, name
 
 
-def test_constraints_hold_the_projects_pins():
+def test_the_lock_lies_within_the_projects_ranges():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
-    pins = {
-        each.lower() for each in project["dependencies"] + project["optional-dependencies"]["test"]
-    }
-    missing = pins - set((PROJECT / "constraints.txt").read_text().splitlines())
-    assert not missing, "run `python tools/pin.py`"
+    locked = dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", (PROJECT / "constraints.txt").read_text()))
+    for each in map(
+        Requirement, project["dependencies"] + project["optional-dependencies"]["test"]
+    ):
+        assert locked.get(each.name.lower(), "0") in each.specifier, f"{each}: run `make lock`"
+
+
+def test_every_folder_of_the_library_is_installed():
+    settings = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    folders = {path.parent.relative_to(PROJECT / "src") for path in PROJECT.glob("src/**/*.py")}
+    assert {".".join(folder.parts) for folder in folders} <= set(settings["packages"])

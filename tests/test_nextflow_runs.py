@@ -9,15 +9,16 @@ import pytest
 from nextflow_runs import PROJECT, SEARCH_PATH, nextflow, read_table
 from test_released_files import STORED
 
-from studies.paper.experiments import EXPERIMENTS
-from sweepflow.formats.owned_folder import claimed
-from sweepflow.steps.run import run
-from sweepflow.steps.toy import PLANTED, toy
+from sweepflow import api
+from sweepflow.pipeline.toy import PLANTED, toy
+from sweepflow.runtime.owned_folder import claimed
+from validation.studies.paper.experiments import EXPERIMENTS
 
 # The test profile's settings.
 SETTINGS = {"architecture": "extra-trees", "replicates": 150, "window_size": [50_000]}
 SENTENCES = "explanations/explanations.tsv"
 ONE_SHARD = ("--replicates_per_shard", 1000, "--genome_shards", 1)
+pytestmark = pytest.mark.slow
 first_run = pytest.mark.xdist_group("nextflow")
 
 
@@ -28,7 +29,7 @@ def names_in(folder):
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("toy")
-    toy(outdir=folder)
+    toy(folder)
     return folder
 
 
@@ -45,7 +46,7 @@ def north(data, tmp_path_factory):
 
 @first_run
 def test_sharded_pipeline_equals_sweepflow_run(data, north, tmp_path):
-    run(vcf=[data / "toy.vcf.gz"], samples=north / "samples.tsv", outdir=tmp_path, **SETTINGS)
+    api.run(vcf=[data / "toy.vcf.gz"], samples=north / "samples.tsv", outdir=tmp_path, **SETTINGS)
     expected, found = tmp_path / "north", north / "first" / "north"
     assert names_in(found) == names_in(expected)
     for name in ("windows.tsv", "candidates.tsv", "sweeps.bed", "scenario.yaml", SENTENCES):
@@ -103,7 +104,7 @@ def test_sample_sheet_scans_with_a_stored_model_and_keeps_text_as_text(data, nor
 def test_one_model_at_two_window_sizes_equals_sweepflow_run(data, tmp_path):
     inputs = {"vcf": [data / "toy.vcf.gz"], "samples": data / "toy.samples.tsv"}
     settings = SETTINGS | {"replicates": 100, "population": ["north"], "one_model": True}
-    run(**inputs, **settings | {"window_size": [50_000, 30_000]}, outdir=tmp_path / "expected")
+    api.run(**inputs, **settings | {"window_size": [50_000, 30_000]}, outdir=tmp_path / "expected")
     # The results of release 0.1.0, at other sizes, are to be replaced, but not a copy of them.
     shutil.copytree(STORED / "results-two-sizes", tmp_path / "results")
     shutil.copytree(tmp_path / "results/all", tmp_path / "results/kept")
@@ -177,7 +178,7 @@ def test_killed_task_gets_more_and_new_code_is_not_resumed(tmp_path):
     stand_in.parent.mkdir()
     stand_in.write_text(
         "#!/bin/sh\n"
-        f"mkdir '{tmp_path}/killed' 2> /dev/null && exit 137\n"
+        f"[ $1 = versions ] && mkdir '{tmp_path}/killed' 2> /dev/null && exit 137\n"
         f"'{shutil.which('sweepflow', path=SEARCH_PATH)}' \"$@\" |\n"
         '    sed "s/\\"code\\": \\"/&$RELEASE/"\n'
     )
@@ -188,7 +189,7 @@ def test_killed_task_gets_more_and_new_code_is_not_resumed(tmp_path):
     path = os.pathsep.join([str(stand_in.parent), SEARCH_PATH])
 
     first = nextflow(tmp_path, *options, PATH=path, RELEASE="old")
-    attempts = [(task["memory"], task["time"]) for task in first.tasks[:2]]
+    attempts = [(at["memory"], at["time"]) for at in first.tasks if at["name"] == "VERSIONS"]
     assert attempts == [("1000 MB", "30m"), ("2 GB", "1h")]
     assert first.executed("all") == {"SIMULATE", "FEATURIZE", "BALANCE", "TRAIN"}
     second = nextflow(tmp_path, *options, PATH=path, RELEASE="new")
@@ -206,7 +207,9 @@ def test_modules_run_in_another_pipeline(data, tmp_path):
 
 
 def test_the_papers_workflow_has_a_task_for_each_experiment(tmp_path):
-    nextflow(tmp_path, "-stub", "--outdir", "docs", script=PROJECT / "studies/paper/main.nf")
+    nextflow(
+        tmp_path, "-stub", "--outdir", "docs", script=PROJECT / "validation/studies/paper/main.nf"
+    )
     gathered = (tmp_path / "docs" / "paper.md").read_text().split()
     assert {name.removesuffix(".stub.json") for name in gathered} == set(EXPERIMENTS)
 
@@ -233,18 +236,18 @@ def test_help_lists_every_parameter(tmp_path):
     [
         (["--replicate", "100"], "Unknown parameter --replicate"),
         (["--vcf", "chr1.vcf", "chr2.vcf"], "'chr2.vcf' belongs to no parameter"),
-        (["--bands", "thesis"], "bands is only for training the architecture bandpass"),
+        (["--bands", "thesis"], "--bands is for --architecture bandpass"),
+        (["--mask", "absent.bed"], "--mask: there is no file absent.bed"),
         (["--window-size", "5"], "Write --window_size, with underscores"),
         (["-params-file", "params.yaml"], "Unknown parameter --replicate"),
-        (["--replicates", "60"], "Give at least 67"),
         (["-c", "site.config", "--overwrite"], "already holds report.html, which is not on record"),
     ],
 )
-def test_mistakes_stop_it_before_any_task(tmp_path, arguments, message):
+def test_mistakes_stop_it_before_the_data_are_read(tmp_path, arguments, message):
     (tmp_path / "report.html").write_text("earlier")
     (tmp_path / "params.yaml").write_text("replicate: 100\n")
     (tmp_path / "site.config").write_text("params.config_profile_contact = 'the helpdesk'\n")
     refused = nextflow(tmp_path, "-profile", "test", "--outdir", tmp_path, *arguments, fails=True)
     assert message in refused.output
-    assert not refused.tasks
+    assert refused.executed() <= {"VERSIONS", "PLAN", "TOY", "POPULATIONS", "CHECK_FOLDER"}
     assert (tmp_path / "report.html").read_text() == "earlier"

@@ -6,20 +6,21 @@ import allel
 import numpy as np
 import pytest
 from populations import SMALL_SCENARIO, extracted, neutral_contig, refusal, sweepflow
+from test_statistics_golden import GOLDEN
 
 from sweepflow import api
-from sweepflow.coalescent.replicates import Simulator
-from sweepflow.features import Definition
-from sweepflow.formats.feature_file import read_features
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.features.arrays import frame_arrays
+from sweepflow.features.definition import Definition
+from sweepflow.features.names import PHASED_STATISTICS, POLARISED_STATISTICS
+from sweepflow.features.statistics.derived import derived_statistics
+from sweepflow.features.statistics.windows import window_statistics
+from sweepflow.features.store import read_features
 from sweepflow.formats.fvec import read_fvec
 from sweepflow.formats.ms import read_ms
-from sweepflow.genotypes import Genotypes
-from sweepflow.report.terminal import read_rows
 from sweepflow.scenario.files import load_scenario
-from sweepflow.statistics.derived import derived_statistics
-from sweepflow.statistics.frame_features import frame_arrays
-from sweepflow.statistics.names import PHASED_STATISTICS, POLARISED_STATISTICS
-from sweepflow.statistics.windows import window_statistics
+from sweepflow.simulation.replicates import Simulator
+from validation.helpers import read_rows
 
 POLARISED = Definition().with_phase(phased=True, polarised=True)
 
@@ -36,20 +37,20 @@ def fitted(folder, contigs, *options):
     return load_scenario(out)
 
 
-def test_raw_values_are_those_of_diploshic(shared):
-    path = shared / "reference" / "golden.haploid.raw.tsv"
+def test_raw_values_are_those_of_diploshic():
+    path = GOLDEN / "haploid.raw.tsv"
     assert tuple(path.read_text().split()[2:17]) == POLARISED_STATISTICS
     found = [
         frame_arrays(each, np.arange(12) * 10_000, ["bins"], POLARISED)["statistics"][0]
-        for each in read_ms(shared / "reference" / "golden.ms", 110_000)
+        for each in read_ms(GOLDEN / "replicates.ms.gz", 110_000)
     ]
     np.testing.assert_allclose(np.vstack(found), np.loadtxt(path, skiprows=1)[:, 2:], rtol=1e-5)
 
 
-def test_vectors_are_those_of_diploshic(shared, tmp_path):
+def test_vectors_are_those_of_diploshic(tmp_path):
     options = ("--phased", "--window-size", 10_000, "--format", "fvec", "--out", tmp_path / "out")
-    sweepflow("featurize", shared / "reference" / "golden.ms", *options)
-    found, expected = map(read_fvec, (tmp_path / "out", shared / "reference/golden.haploid.fvec"))
+    sweepflow("featurize", GOLDEN / "replicates.ms.gz", *options)
+    found, expected = map(read_fvec, (tmp_path / "out", GOLDEN / "haploid.fvec"))
     assert found.statistics == expected.statistics
     np.testing.assert_allclose(found.values, expected.values, rtol=1e-5)
 
@@ -126,7 +127,7 @@ def test_fit_uses_what_is_asked_for_and_known(tmp_path, contig, known, options, 
 
 def test_haploids_use_haplotypes_unasked(tmp_path, contig):
     haploid = replace(contig, ploidy=np.ones(30, dtype=np.uint8))
-    assert fitted(tmp_path, [haploid]).feature_definition().polarised
+    assert Definition.of(fitted(tmp_path, [haploid])).polarised
 
 
 def test_unphased_genotypes_are_refused(tmp_path, capsys, contig):
@@ -151,6 +152,7 @@ def test_a_contig_without_phase_or_ancestors_is_not_scanned(tmp_path, contig):
     assert set(columns["status"][columns["chrom"] == "3"]) == {"not_polarised"}
 
 
+@pytest.mark.slow
 def test_a_phased_run_finds_a_sweep_and_its_model_refuses_unphased_features(tmp_path, capsys):
     (tmp_path / "small.yaml").write_text(SMALL_SCENARIO)
     scenario = ("--scenario", tmp_path / "small.yaml")

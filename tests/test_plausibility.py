@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from populations import SMALL_SCENARIO, extracted, neutral_contig, refusal, sweepflow
 
-from sweepflow.formats.genotype_file import GenotypeFiles
+from sweepflow.extraction.genome import Genome
 from sweepflow.formats.vcf_writer import write_vcf
-from sweepflow.report.terminal import read_rows
 from sweepflow.scenario.files import load_scenario
+from validation.helpers import read_rows
 
 pytestmark = pytest.mark.xdist_group("plausibility")
 
@@ -88,7 +88,7 @@ def test_missing_calls_in_place_of_reference_homozygotes(
         message = refusal(capsys, "fit", tmp_path / "genotypes", "--out", tmp_path / "out")
         assert re.search(f"{refused} of .* merged, and not called jointly", message)
     else:
-        assert GenotypeFiles([tmp_path / "genotypes"]).refusal is None
+        assert Genome([tmp_path / "genotypes"]).refusal is None
 
 
 @pytest.mark.parametrize(
@@ -102,6 +102,7 @@ def test_a_mask_given_to_the_wrong_option(contig, tmp_path, capsys, option, row,
     assert f"{share} of the SNPs were masked" in message and "--exclude" in message
 
 
+@pytest.mark.slow
 def test_a_classifier_near_chance_claims_no_scan(tmp_path, capsys):
     write_vcf(tmp_path / "vcf", [neutral_contig(1, length=300_000, rates=(1e-7, 1e-7))])
     (tmp_path / "weak").write_text(SMALL_SCENARIO.replace("[0.03, 0.06]", "[1e-5, 2e-5]"))

@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 from vcf_inputs import assert_same, bcftools, contigs_of, extracted, write
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
 from sweepflow.formats.bed import read_bed
 from sweepflow.formats.fvec import read_fvec
 from sweepflow.formats.genetic_map import read_genetic_map
 from sweepflow.formats.ms import read_ms
+
+pytestmark = pytest.mark.slow
 
 LCT = "data/real/human_LCT_chr2_134-140Mb_CEU25_GRCh37"
 EDAR = "data/real/human_EDAR_chr2_108-111Mb_CHB_YRI_FIN_GRCh37"

@@ -9,20 +9,21 @@ import numpy as np
 import pytest
 from populations import sweepflow
 
-from sweepflow.formats.feature_file import read_features
-from sweepflow.formats.genotype_file import GenotypeFiles
-from sweepflow.formats.model_file import read_model
-from sweepflow.formats.simulation_file import read_blocks, read_origin
-from sweepflow.report.results import read_results
-from sweepflow.report.terminal import read_rows
+from sweepflow.extraction.genome import Genome
+from sweepflow.features.store import read_features, write_features
+from sweepflow.models.scores import read_scores, write_scores
+from sweepflow.models.store import read_model, write_model
+from sweepflow.results.store import read_results
 from sweepflow.scenario.files import load_scenario, load_templates
+from sweepflow.simulation.store import read_simulations
+from validation.helpers import read_rows
 
 STORED = Path(__file__).parent / "stored" / "0.1.0"
 ARCHITECTURES = ("multiscale", "diploshic", "extra-trees", "bandpass", "exchangeable")
 
 
 def genotypes_in(path):
-    files = GenotypeFiles([path])
+    files = Genome([path])
     names = ("source", "population", "contigs", "counts", "notes", "refusal")
     return {name: getattr(files, name) for name in names} | {"genotypes": list(files.read())}
 
@@ -33,8 +34,32 @@ def templates_in(path):
 
 
 def simulations_in(path):
-    replicates = [each for block in read_blocks(path) for each in block]
-    return {"origin": read_origin(path), "replicates": replicates}
+    simulations = read_simulations(path)
+    return {"origin": simulations.origin.as_json(), "replicates": list(simulations)}
+
+
+def rows_in(path):
+    """These readers name the fields as release 0.1.0 did, which took the digests."""
+    rows = read_scores(path) if path.suffix == ".scores" else read_features(path)
+    [origin] = rows.origins
+    model = {"model": rows.model.as_json()} if path.suffix == ".scores" else {}
+    return vars(rows) | {"origin": origin.as_json() | model}
+
+
+def model_in(path):
+    model = read_model(path)
+    [origin] = model.origins
+    origin = {"seed": model.seed, "scenario": origin.as_json()["scenario"]}
+    return vars(model) | {"origin": origin, "metrics": model.metrics.as_json()}
+
+
+def population_in(path):
+    def fields(population):
+        columns = population.windows.columns
+        own = {"name": population.name, "summary": population.summary.as_json(), "windows": columns}
+        return own | {"shown": population.shown, "sizes": list(map(fields, population.sizes))}
+
+    return fields(read_results(path)["all"])
 
 
 READERS = {
@@ -42,13 +67,12 @@ READERS = {
     "scenario.yaml": load_scenario,
     "scenario.observation": templates_in,
     "few.simulations": simulations_in,
-    "training.set": lambda path: read_features(path, "training"),
-    "null.scores": lambda path: read_features(path, "scores"),
-    "results/all": lambda path: read_results([path])[0],
-    "results-two-sizes/all": lambda path: read_results([path])[0],
-    **{f"{name}.model": read_model for name in ARCHITECTURES},
-    **{f"{name}.features": read_features for name in ARCHITECTURES},
-    **{f"{name}.scores": lambda path: read_features(path, "scores") for name in ARCHITECTURES},
+    "training.set": rows_in,
+    "null.scores": rows_in,
+    "results/all": population_in,
+    "results-two-sizes/all": population_in,
+    **{f"{name}.model": model_in for name in ARCHITECTURES},
+    **{f"{name}.{kind}": rows_in for name in ARCHITECTURES for kind in ("features", "scores")},
 }
 
 
@@ -80,17 +104,34 @@ def test_it_opens_whole(name):
     assert {key: found.get(key) for key in expected} == expected
 
 
+@pytest.mark.parametrize("name", [at for at in READERS if READERS[at] in (rows_in, model_in)])
+def test_it_is_still_whole_after_being_written_in_todays_format(tmp_path, name):
+    read, write = {
+        ".model": (read_model, write_model),
+        ".scores": (read_scores, write_scores),
+    }.get(Path(name).suffix, (read_features, write_features))
+    write(tmp_path / name, read(STORED / name))
+    found, expected = (READERS[name](folder / name) for folder in (tmp_path, STORED))
+    assert digests(found | {"source": ""}) == digests(expected | {"source": ""})
+
+
+def test_the_channels_that_format_1_left_unnamed_are_todays():
+    """If they change, `name_first_channels` needs its own copy of the old names."""
+    names = read_model(STORED / "multiscale.model").definition.channels
+    assert hashlib.sha256(repr(names).encode()).hexdigest()[:12] == "81ed17ef0330"
+
+
 @pytest.mark.xdist_group("released")
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_a_model_predicts_the_same_from_its_features_and_from_the_genotypes(tmp_path, architecture):
     model = STORED / f"{architecture}.model"
     options = ("--scenario", STORED / "scenario.yaml", "--model", model)
     sweepflow("featurize", STORED / "all.genotypes", *options, "--out", tmp_path / "features")
-    expected = read_features(STORED / f"{architecture}.scores", "scores").arrays
+    expected = read_scores(STORED / f"{architecture}.scores").arrays
     assert np.ptp(expected["log_probabilities"], axis=0).min() > 0.01
     for features in (STORED / f"{architecture}.features", tmp_path / "features"):
         sweepflow("predict", features, "--model", model, "--out", tmp_path / "scores")
-        found = read_features(tmp_path / "scores", "scores").arrays
+        found = read_scores(tmp_path / "scores").arrays
         for name, values in expected.items():
             np.testing.assert_allclose(found[name], values, rtol=1e-3, atol=1e-4, err_msg=name)
 
@@ -102,7 +143,7 @@ def test_later_steps_take_the_stored_files(tmp_path):
     assert len(read_features(tmp_path / "features")) == 10
     options = ("--architecture", "extra-trees", "--out", tmp_path / "model")
     sweepflow("train", STORED / "training.set", *options)
-    assert read_model(tmp_path / "model").metrics["training_examples"] == 80
+    assert read_model(tmp_path / "model").metrics.training_examples == 80
 
     sweepflow("call", STORED / "multiscale.scores", STORED / "null.scores", "--outdir", tmp_path)
     found, expected = (

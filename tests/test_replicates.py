@@ -6,11 +6,11 @@ import pytest
 import yaml
 from populations import SMALL_SCENARIO, sweepflow, with_missing_calls
 
-from sweepflow import intervals
-from sweepflow.coalescent.replicates import Simulator
-from sweepflow.formats.feature_file import read_all
-from sweepflow.formats.simulation_file import read_blocks
+from sweepflow.core import intervals
+from sweepflow.features.store import read_features
 from sweepflow.scenario.model import Scenario
+from sweepflow.simulation.replicates import Simulator
+from sweepflow.simulation.store import read_simulations
 
 SCENARIO = Scenario.model_validate(yaml.safe_load(SMALL_SCENARIO))
 
@@ -28,8 +28,7 @@ def contents(*paths):
             each.genotypes.alleles.tobytes(),
         )
         for path in paths
-        for block in read_blocks(path)
-        for each in block
+        for each in read_simulations(path)
     }
 
 
@@ -146,7 +145,7 @@ def test_the_same_replicates_give_the_same_features_in_every_format(tmp_path, sc
     found = {}
     for form in ("simulations", "ms", "genotypes"):
         sweepflow("featurize", tmp_path / form, "--scenario", scenario, "--out", tmp_path / "out")
-        found[form] = read_all([tmp_path / "out"])
+        found[form] = read_features(tmp_path / "out")
     found["genotypes"] = found["genotypes"].take(found["genotypes"].columns["start"] == 50_000)
     for name, expected in found["simulations"].arrays.items():
         np.testing.assert_array_equal(found["ms"].arrays[name], expected)

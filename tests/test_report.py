@@ -5,21 +5,20 @@ import html
 import io
 import json
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from report_inputs import HOSTILE, WINDOW, write_results
+from report_inputs import HOSTILE, WINDOW, plot, write_results
+from sweepflow_scripts import main
 
-from sweepflow.command import main
 from sweepflow.formats.genes import Gene
-from sweepflow.formats.results_folder import FIGURES, REPORT
+from sweepflow.pipeline.settings import RunSettings
 from sweepflow.report import page, prose, track_data
-from sweepflow.report.results import read_results
-from sweepflow.report.sharing import shared_loci
-from sweepflow.report.terminal import read_rows
-from sweepflow.steps.plot import plot
+from sweepflow.results.folder import FIGURES, REPORT
+from sweepflow.results.sharing import shared_loci
+from sweepflow.results.store import read_populations
+from validation.helpers import read_rows
 
 
 def text_of(path):
@@ -107,11 +106,13 @@ def test_windows_without_statistics_are_drawn_with_their_classes(tmp_path):
 
 
 def test_no_absolute_path_is_shown(tmp_path):
-    options = {"vcf": [Path("/data/my study/a.vcf")], "demography": "/data/my study/d.yaml:A"}
-    options |= {"population": ["a b"], "mask": None, "overwrite": True, "check": False, "min_gq": 0}
-    assert prose.command_line("run", options) == (
-        "sweepflow run --vcf a.vcf --demography d.yaml:A --population 'a b' --overwrite --min-gq 0"
-    )
+    files = {"vcf": "/data/my study/a.vcf", "demography": "/data/my study/d.yaml:A"}
+    command = RunSettings(
+        **files, population="a b", outdir="/data/out", overwrite=True
+    ).command_line()
+    for part in ("sweepflow run --vcf a.vcf", "--demography d.yaml:A", "--population 'a b'"):
+        assert part in command
+    assert "--outdir out --overwrite" in command and "/" not in command and "--check" not in command
     folder = write_results(tmp_path / "all", notes=["Size history: /home/someone/d.yaml, J2/J1."])
     plot(
         results=[folder], out=tmp_path / REPORT, command="nextflow run . --vcf=/home/someone/a.vcf"
@@ -132,7 +133,7 @@ def test_sweeps_are_shared_private_or_untested(tmp_path):
         ),
         write_results(tmp_path / "c", verdict="withheld"),
     ]
-    populations = read_results(folders)
+    populations = read_populations(folders).populations
     assert [population.name for population in populations] == ["all (1)", "all (2)", "all (3)"]
     found = [
         (
@@ -154,7 +155,7 @@ def test_sweeps_are_shared_private_or_untested(tmp_path):
 
 def test_what_only_another_population_covers_is_marked(tmp_path):
     short = write_results(tmp_path / "b", contigs={"chr1": 50}, sweeps=[])
-    populations = read_results([write_results(tmp_path / "a"), short])
+    populations = read_populations([write_results(tmp_path / "a"), short]).populations
     contigs = track_data.lay_contigs(populations)
     whole, part = (track_data.genome_data(each, contigs).unscanned for each in populations)
     assert whole == []
@@ -166,7 +167,7 @@ def test_what_only_another_population_covers_is_marked(tmp_path):
 
 def test_a_huge_genome_is_stored_in_blocks_that_keep_its_sweeps(tmp_path, monkeypatch):
     monkeypatch.setattr(track_data, "MOST_ROWS", 25)
-    [population] = read_results([write_results(tmp_path)])
+    [population] = read_populations([write_results(tmp_path)]).populations
     data = track_data.genome_data(population, track_data.lay_contigs([population]))
     rows = list(csv.DictReader(io.StringIO(data.windows)))
     assert len(rows) == 25
@@ -187,7 +188,7 @@ def test_regions_without_a_figure_stay_in_the_table_unlinked(tmp_path, monkeypat
 
 
 def test_crowded_genes_are_labelled_from_the_peak_outward(tmp_path):
-    [population] = read_results([write_results(tmp_path)])
+    [population] = read_populations([write_results(tmp_path)]).populations
     region = population.regions[0]
     genes = [Gene(start, start + 500, f"G{start}", "+") for start in range(0, 6_000_000, 10_000)]
     laid = track_data.region_data(population, region, genes).genes

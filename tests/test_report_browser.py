@@ -4,15 +4,17 @@ import shutil
 
 import pytest
 from browser import PROGRAMS, open_report, start_browser, wait_for
-from report_inputs import HOSTILE, WINDOW, write_results
+from report_inputs import HOSTILE, WINDOW, plot, write_results
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.select import Select
 
-from sweepflow.steps.plot import plot
-
-pytestmark = pytest.mark.skipif(
-    not all(map(shutil.which, PROGRAMS)), reason="chromium and chromedriver are not both on PATH"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not all(map(shutil.which, PROGRAMS)),
+        reason="chromium and chromedriver are not both on PATH",
+    ),
+]
 CONTIG, GENE = "</script><img/src=x>'+alert(2)+'", '"><img src=x onerror=alert(3)>{{7*7}}'
 
 

@@ -2,18 +2,19 @@
 
 import pytest
 
-from sweepflow.errors import InputError
+from sweepflow import api
+from sweepflow.core.errors import InputError
 from sweepflow.formats.vcf_file import VcfFile
-from sweepflow.steps import run as run_step
-from sweepflow.steps.toy import toy
+from sweepflow.pipeline import run as run_step
+from sweepflow.pipeline.toy import toy
 
-pytestmark = pytest.mark.xdist_group("report_run")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report_run")]
 
 
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("controlled_access")
-    toy(outdir=folder)
+    toy(folder)
     samples = folder / "toy.samples.tsv"
     samples.write_text(samples.read_text().replace("north", "../x"))
     return {"vcf": [folder / "toy.vcf.gz"], "samples": samples}
@@ -23,12 +24,13 @@ def test_a_run_reports_genes_and_its_command_but_no_sample_or_folder(inputs, tmp
     genes = tmp_path / "genes.bed"
     genes.write_text("1\t0\t3000000\tEVERYWHERE\n2\t0\t3000000\tEVERYWHERE\n")
     options = {"population": ["../x"], "architecture": "extra-trees", "replicates": 70}
-    run_step.run(**inputs, **options, genes=genes, outdir=tmp_path / "out")
+    api.run(**inputs, **options, genes=genes, outdir=tmp_path / "out")
     assert {path.name for path in tmp_path.iterdir()} == {"genes.bed", "out"}
 
     report = (tmp_path / "out" / "report.html").read_text()
     assert '<td class="genes">EVERYWHERE</td>' in report
-    assert "sweepflow run --vcf toy.vcf.gz --outdir out --samples toy.samples.tsv" in report
+    assert "sweepflow run --vcf toy.vcf.gz --samples toy.samples.tsv " in report
+    assert " --outdir out " in report
     figures = tmp_path / "out" / "figures"
     assert (figures / "%2E%2E%2Fx.confusion.pdf").exists()
     shared = report + "".join(
@@ -42,8 +44,8 @@ def test_a_run_reports_genes_and_its_command_but_no_sample_or_folder(inputs, tmp
     ("text", "message"), [("2L\t0\t9\tA\n", "shares no contig"), ("LCT\n", "no genes in it")]
 )
 def test_bad_genes_stop_a_run_before_any_simulation(inputs, tmp_path, monkeypatch, text, message):
-    monkeypatch.setattr(run_step, "fit_population", lambda *_: pytest.fail("`fit` simulates"))
+    monkeypatch.setattr(run_step, "fit", lambda *_, **__: pytest.fail("`fit` simulates"))
     (tmp_path / "genes.bed").write_text(text)
     with pytest.raises(InputError, match=message):
-        run_step.run(**inputs, genes=tmp_path / "genes.bed", outdir=tmp_path / "out")
+        api.run(**inputs, genes=tmp_path / "genes.bed", outdir=tmp_path / "out")
     assert not (tmp_path / "out").exists()

@@ -8,9 +8,9 @@ import pytest
 from populations import refusal, sweepflow
 from test_released_files import STORED
 
-from sweepflow.errors import InputError
-from sweepflow.formats.owned_folder import RUN_RECORD, claimed
-from sweepflow.formats.results_folder import MULTIQC, SENTENCES, new_figures, run_folder
+from sweepflow.core.errors import InputError
+from sweepflow.results.folder import MULTIQC, SENTENCES, new_figures, run_folder
+from sweepflow.runtime.owned_folder import RUN_RECORD, claimed
 
 SCORES = (STORED / "multiscale.scores", STORED / "null.scores")
 
@@ -104,7 +104,7 @@ def test_figures_replace_only_those_of_the_same_command(tmp_path):
 
 def test_a_second_run_is_refused_and_a_killed_one_leaves_no_obstacle(tmp_path, capsys):
     code = (
-        "import sys, pathlib; from sweepflow.formats.owned_folder import claimed\n"
+        "import sys, pathlib; from sweepflow.runtime.owned_folder import claimed\n"
         "with claimed(pathlib.Path(sys.argv[1])) as work:\n"
         "    (work / 'genotypes').touch(); print(flush=True); input()"
     )

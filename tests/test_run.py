@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 from populations import neutral_contig, refusal, sweepflow
+from sweepflow_scripts import COMMANDS
 
-from sweepflow.coalescent.history import SizeHistory
-from sweepflow.coalescent.locus import simulate_locus
-from sweepflow.coalescent.trajectory import Sweep
-from sweepflow.command import COMMANDS
+from sweepflow.core.history import SizeHistory
 from sweepflow.formats.vcf_writer import write_vcf
-from sweepflow.report.terminal import read_rows
+from sweepflow.simulation.coalescent.locus import simulate_locus
+from sweepflow.simulation.coalescent.trajectory import Sweep
+from validation.helpers import read_rows
 
-pytestmark = pytest.mark.xdist_group("run")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("run")]
 SCRIPTS = Path(__file__).parents[1] / "bin"
 
 

@@ -9,10 +9,10 @@ import pytest
 from scipy import stats
 from vcf_inputs import assert_same, extracted
 
-from sweepflow import intervals
+from sweepflow.core import intervals
+from sweepflow.core.genotypes import Genotypes
 from sweepflow.extraction.evidence import _fewest_excessive
 from sweepflow.formats.vcf_writer import write_vcf
-from sweepflow.genotypes import Genotypes
 
 SNPS = 6000
 

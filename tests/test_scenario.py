@@ -3,10 +3,10 @@ import pytest
 from populations import SMALL_SCENARIO
 from scipy import stats
 
-from sweepflow.coalescent.replicates import Simulator
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
 from sweepflow.scenario.files import load_scenario, save_scenario
 from sweepflow.scenario.priors import Prior
+from sweepflow.simulation.replicates import Simulator
 
 
 @pytest.mark.parametrize(

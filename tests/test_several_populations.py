@@ -9,7 +9,7 @@ from pipes import pipe_of
 import pytest
 from populations import refusal, sweepflow
 
-from sweepflow.steps.toy import toy
+from sweepflow.pipeline.toy import toy
 
 pytestmark = pytest.mark.xdist_group("several")
 QUICK = (
@@ -29,7 +29,7 @@ HOSTILE = "<b>odd"
 def data(tmp_path_factory):
     """Of three populations, the first has a triploid and the last is too small."""
     folder = tmp_path_factory.mktemp("several")
-    toy(outdir=folder)
+    toy(folder)
     text = gzip.decompress((folder / "toy.vcf.gz").read_bytes()).decode()
     (folder / "vcf").write_text(re.sub("GT\t...", "GT\t0/0/1", text, count=1))
     names = [HOSTILE] * 6 + ["north"] * 16 + ["tiny"] * 2
@@ -55,7 +55,7 @@ def test_the_others_finish_and_all_outputs_say_what_failed(data, tmp_path, capsy
         sweepflow("run", "--vcf", data / "vcf", *options, *QUICK, "--outdir", out)
     printed = capsys.readouterr()
     assert stop.value.code == 3
-    assert f"2 of 3 populations could not be analysed: {HOSTILE}, tiny" in printed.err
+    assert f"these populations could not be analysed: {HOSTILE}, tiny" in printed.err
     assert "Population tiny: not analysed.\n  vcf (population tiny): 4 chromosomes" in printed.out
     assert {path.name for path in out.iterdir() if path.is_dir()} == {"north", "figures"}
     assert json.loads((out / "north/summary.json").read_text())["records"]["masked"] > 0

@@ -10,7 +10,7 @@ import pytest
 from populations import refusal, sweepflow
 from vcf_inputs import assert_same, contigs_of, extracted, record, vcf_text, write
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
 from sweepflow.formats.bed import read_bed
 from sweepflow.formats.contig_names import match_contigs, read_aliases
 from sweepflow.formats.genetic_map import read_genetic_map

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from vcf_inputs import assert_same, contigs_of, counts_of, extracted, record, vcf_text, write
 
-from sweepflow import intervals
-from sweepflow.errors import InputError
+from sweepflow.core import intervals
+from sweepflow.core.errors import InputError
 from sweepflow.extraction.populations import SampleTable
 from sweepflow.formats.bed import read_bed
 from sweepflow.formats.fasta import accessible_bases

@@ -1,4 +1,4 @@
-"""Quick versions of `python -m verification.simulator`, with controls that must be caught."""
+"""Quick versions of the simulator's verification, with controls that must be caught."""
 
 import csv
 from dataclasses import replace
@@ -7,19 +7,19 @@ from functools import partial
 import numpy as np
 import pytest
 
-from sweepflow.coalescent.history import SizeHistory
-from sweepflow.coalescent.locus import simulate_locus
-from sweepflow.coalescent.trajectory import Sweep, draw_trajectory
-from sweepflow.statistics.windows import STATISTICS
-from verification import diversity, neutral, sweeps, theory
-from verification.comparison import (
+from sweepflow.core.history import SizeHistory
+from sweepflow.features.names import STATISTICS
+from sweepflow.simulation.coalescent.locus import simulate_locus
+from sweepflow.simulation.coalescent.trajectory import Sweep, draw_trajectory
+from validation.verification import diversity, neutral, sweeps, theory
+from validation.verification.comparison import (
     Means,
     compare_in_percent,
     compare_statistics,
     frame_edges,
     frame_statistics,
 )
-from verification.faults import doubled_alpha, no_standing_phase
+from validation.verification.faults import doubled_alpha, no_standing_phase
 
 spectrum = partial(neutral.spectrum_against_theory, replicates=1000, seed=1)
 against_msprime = partial(neutral.statistics_against_msprime, replicates=200, seed=1)

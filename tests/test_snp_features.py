@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from populations import extracted, neutral_contig, sweepflow, with_missing_calls
 
-from sweepflow import intervals
-from sweepflow.formats.feature_file import read_features
-from sweepflow.genotypes import Genotypes
+from sweepflow.core import intervals
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.features.statistics.snps import MISSING, snp_arrays, unpack_dosages
+from sweepflow.features.store import read_features
 from sweepflow.scenario.files import load_scenario
-from sweepflow.statistics.snps import MISSING, snp_arrays, unpack_dosages
 
 EDGES = 100 * np.arange(12)
 

@@ -8,19 +8,21 @@ import pytest
 from populations import prepare_training, refusal, sweepflow
 
 from sweepflow import api
-from sweepflow.architectures import ARRAYS
 from sweepflow.explanation.attribution import gradients_of
-from sweepflow.features import Definition, Features
+from sweepflow.features.definition import Definition
+from sweepflow.features.featurize import replicate_features
+from sweepflow.features.rows import Features
+from sweepflow.features.statistics.snps import PARTS
+from sweepflow.models.architectures.bandpass import learn_bands
+from sweepflow.models.architectures.exchangeable import RowFilters
 from sweepflow.models.backend import tf
-from sweepflow.models.bandpass import learn_bands
 from sweepflow.models.bands import THESIS_BANDS, BandPass, scaled_bands
 from sweepflow.models.classifier import score
-from sweepflow.models.exchangeable import RowFilters
-from sweepflow.report.terminal import read_rows
-from sweepflow.statistics.frame_features import replicate_features
-from sweepflow.statistics.snps import PARTS
+from sweepflow.models.registry import ARCHITECTURES
+from sweepflow.simulation.batches import Simulated
+from validation.helpers import read_rows
 
-pytestmark = pytest.mark.xdist_group("snp_networks")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("snp_networks")]
 
 
 @pytest.fixture(scope="module")
@@ -49,14 +51,19 @@ def frame_of(replicate, haplotypes=None, positions=None):
         given.haplotypes() if haplotypes is None else haplotypes,
         length=given.end,
     )
-    replicates, origin = [replace(replicate, genotypes=genotypes)], {"stream": ""}
-    return replicate_features(replicates, Definition(20, 10_000), ARRAYS["exchangeable"], origin)
+    replicates, origin = (
+        [replace(replicate, genotypes=genotypes)],
+        Simulated(purpose="training", stream=""),
+    )
+    return replicate_features(
+        replicates, Definition(20, 10_000), ARCHITECTURES["exchangeable"].arrays, origin
+    )
 
 
 def test_they_learn(model):
     # Chance is 0.2 and 0.5, on 50 and 30 frames.
-    assert model.metrics["accuracy"] > 0.45
-    assert model.metrics["neutral_auc"] > 0.9
+    assert model.metrics.accuracy > 0.45
+    assert model.metrics.neutral_auc > 0.9
 
 
 def test_shuffling_individuals_only_permutes_the_saliency(model, replicate):
@@ -158,7 +165,7 @@ def test_a_planted_band_is_learned(planted):
         "coverage": np.ones((frames, PARTS), np.float32),
         "length": np.full(frames, 11_000),
     }
-    toy = Features(Definition(40, derived_counts=True), arrays, {"label": labels})
+    toy = Features(Definition(40, derived_counts=True), arrays, {"label": labels}, ())
     bands, _ = learn_bands(np.array([[12, 28]]), toy, seed=1)
     assert bands[0] == pytest.approx(planted, abs=1)
 
@@ -170,9 +177,9 @@ def test_bands_can_be_fixed_or_tuned(folder, choice, kept):
     options = ("--architecture", "bandpass", "--bands", choice, "--classes", 2)
     sweepflow("train", folder / "training", *options, "--out", folder / "chosen")
     model = api.read_model(folder / "chosen")
-    assert model.metrics["classes"] == ["sweep", "neutral"]
-    assert np.sum(model.metrics["confusion"], axis=1).tolist() == [10, 10]
-    assert model.metrics["neutral_auc"] > 0.9
+    assert model.metrics.classes == ["sweep", "neutral"]
+    assert np.sum(model.metrics.confusion, axis=1).tolist() == [10, 10]
+    assert model.metrics.neutral_auc > 0.9
     assert kept is None or model.weights["bands"].tolist() == kept
 
 

@@ -1,14 +1,18 @@
 """The statistics against diploSHIC 1.1.0's own output for six replicates."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+from sweepflow.features.names import STATISTICS
+from sweepflow.features.statistics.normalise import normalise_frames
+from sweepflow.features.statistics.windows import window_statistics
 from sweepflow.formats.ms import read_ms
-from sweepflow.statistics.normalise import normalise_frames
-from sweepflow.statistics.windows import STATISTICS, window_statistics
-from verification import twins
-from verification.comparison import frame_edges
+from validation.verification import twins
+from validation.verification.comparison import frame_edges
 
+GOLDEN = Path(__file__).with_name("golden")
 LENGTH = 110_000
 EDGES = frame_edges(LENGTH)
 
@@ -18,8 +22,8 @@ def read_table(path):
 
 
 @pytest.fixture(scope="module")
-def replicates(shared):
-    return list(read_ms(shared / "reference" / "golden.ms", LENGTH))
+def replicates():
+    return list(read_ms(GOLDEN / "replicates.ms.gz", LENGTH))
 
 
 @pytest.fixture(scope="module")
@@ -38,15 +42,15 @@ def test_the_other_deliberate_differences_do_not_arise_in_these_replicates(repli
 
 
 @pytest.mark.parametrize("name", STATISTICS)
-def test_raw_values(shared, as_diploshic, name):
-    header, table = read_table(shared / "reference" / "golden.diploid.raw.tsv")
+def test_raw_values(as_diploshic, name):
+    header, table = read_table(GOLDEN / "diploid.raw.tsv")
     expected = table[:, header.index(name)].reshape(6, 11)
     np.testing.assert_allclose(as_diploshic[:, STATISTICS.index(name)], expected, rtol=1e-5)
 
 
 @pytest.mark.parametrize("name", STATISTICS)
-def test_normalised_values(shared, as_diploshic, name):
-    header, table = read_table(shared / "reference" / "golden.diploid.fvec")
+def test_normalised_values(as_diploshic, name):
+    header, table = read_table(GOLDEN / "diploid.fvec")
     expected = table[:, [header.index(f"{name}_win{window}") for window in range(11)]]
     found = normalise_frames(as_diploshic)[:, STATISTICS.index(name)]
     np.testing.assert_allclose(found, expected, rtol=1e-5)

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import squareform
 
-from sweepflow.genotypes import Genotypes
-from sweepflow.statistics.windows import MOST_COMPARED_INDIVIDUALS, STATISTICS, window_statistics
-from verification import twins
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.features.names import STATISTICS
+from sweepflow.features.statistics.windows import MOST_COMPARED_INDIVIDUALS, window_statistics
+from validation.verification import twins
 
 LENGTH = 1000
 # Linkage is summed in float32, and the rest in float64.

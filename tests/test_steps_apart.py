@@ -1,22 +1,23 @@
 """Steps that are run apart agree with each other, and ignore no option in silence."""
 
 import json
+from dataclasses import replace
+from pathlib import Path
 from pipes import pipe_of
 
 import numpy as np
 import pytest
-from populations import neutral_contig, refusal, sweepflow
+from populations import SMALL_SCENARIO, neutral_contig, refusal, sweepflow
 from test_released_files import STORED
 
+from sweepflow import api
 from sweepflow.calling.null import LEAST_LINKED, LEAST_NEUTRAL
-from sweepflow.coalescent.batches import plan_batches
-from sweepflow.coalescent.replicates import Simulator
-from sweepflow.formats.feature_file import read_features, write_features
+from sweepflow.features.store import read_features
 from sweepflow.formats.ms import read_ms
 from sweepflow.formats.vcf_writer import write_vcf
-from sweepflow.options import LEAST_SCAN_REPLICATES
-from sweepflow.report.terminal import read_rows
-from sweepflow.scenario.files import load_scenario
+from sweepflow.models.scores import read_scores, write_scores
+from sweepflow.pipeline.settings import LEAST_SCAN_REPLICATES
+from validation.helpers import read_rows
 
 SCENARIO, MODEL = STORED / "scenario.yaml", STORED / "extra-trees.model"
 ONE_REPLICATE = "//\nsegsites: 2\npositions: 0.1 0.5\n10\n01\n11\n00\n"
@@ -92,13 +93,15 @@ def test_ms_files_of_a_fitted_scenario_are_masked_once(tmp_path):
 
 def test_estimates_and_report_are_on_the_scale_of_this_runs_scenario(tmp_path):
     """The same population, as a tenth of the mutation rate would have it."""
-    null = read_features(STORED / "null.scores", "scores")
-    for history in null.origin["scenario"]["histories"]:
-        for epoch in history:
-            epoch.update(size=10 * epoch["size"], generations_ago=10 * epoch["generations_ago"])
-    write_features(tmp_path / "larger", null, "scores")
-    null.origin["scenario"]["rates_known"] = False
-    write_features(tmp_path / "unknown", null, "scores")
+    null = read_scores(STORED / "null.scores")
+    [origin] = null.origins
+    histories = [
+        [at.changed(size=10 * at.size, generations_ago=10 * at.generations_ago) for at in history]
+        for history in origin.scenario.histories
+    ]
+    for name, known in (("larger", origin.scenario.rates_known), ("unknown", False)):
+        scenario = origin.scenario.changed(histories=histories, rates_known=known)
+        write_scores(tmp_path / name, replace(null, origins=(origin.changed(scenario=scenario),)))
     best, power = [], []
     for path in (STORED / "null.scores", "larger", "unknown"):
         sweepflow("call", STORED / "multiscale.scores", path, "--outdir", "out")
@@ -117,10 +120,10 @@ def test_estimates_and_report_are_on_the_scale_of_this_runs_scenario(tmp_path):
 
 def test_the_fewest_replicates_of_a_run_are_the_fewest_that_give_a_null():
     def suffice(replicates):
-        simulator = Simulator.of(load_scenario("paper-constant"))
-        batches = plan_batches(simulator, replicates, 1, purpose="null")
-        neutral = sum(len(batch.indexes) for batch in batches if batch.label == "neutral")
-        linked = sum(len(batch.indexes) for batch in batches) - neutral
+        Path("small.yaml").write_text(SMALL_SCENARIO)
+        made = api.simulate(api.load_simulator("small.yaml"), replicates=replicates, null=True)
+        neutral = sum(each.label == "neutral" for each in made)
+        linked = made.count - neutral
         return neutral >= LEAST_NEUTRAL and linked >= LEAST_LINKED
 
     assert suffice(LEAST_SCAN_REPLICATES) and not suffice(LEAST_SCAN_REPLICATES - 1)

@@ -4,22 +4,24 @@ import zipfile
 import numpy as np
 import pytest
 
-from sweepflow.errors import InputError
-from sweepflow.features import Definition, Features
-from sweepflow.formats.archive import create_archive, open_archive
-from sweepflow.formats.feature_file import read_features, write_features
-from sweepflow.formats.results_folder import folder_name
+from sweepflow.core.errors import InputError
+from sweepflow.features.definition import Definition
+from sweepflow.features.rows import Features
+from sweepflow.features.store import read_features, write_features
 from sweepflow.formats.table import write_table
+from sweepflow.results.folder import folder_name
+from sweepflow.runtime.archive import create_archive, open_archive
+from sweepflow.simulation.batches import Simulated
 
 
 def test_features_return_whole_with_their_ragged_arrays(tmp_path):
     ragged = np.fromiter([np.arange(3), np.arange(0), np.arange(5)], dtype=object)
     arrays = {"plain": np.eye(3, dtype=np.float32), "ragged": ragged}
     columns = {"label": np.array(["a", "b", ""]), "stream": np.full(3, "s"), "index": np.arange(3)}
-    given = Features(Definition(20, 100), arrays, columns, {"purpose": "training", "seed": 4})
+    given = Features(Definition(20, 100), arrays, columns, (Simulated(purpose="training", seed=4),))
     write_features(tmp_path / "file", given)
     found = read_features(tmp_path / "file")
-    assert (found.definition, found.origin) == (given.definition, given.origin)
+    assert (found.definition, found.origins) == (given.definition, given.origins)
     assert found.columns["label"].tolist() == ["a", "b", ""]
     assert np.array_equal(found.arrays["plain"], np.eye(3))
     assert [row.tolist() for row in found.arrays["ragged"]] == [[0, 1, 2], [], [0, 1, 2, 3, 4]]

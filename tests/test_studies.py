@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from populations import neutral_contig
 
-from studies.interpretation.measures import band_agreement
-from studies.pages import fill_page, table
-from studies.paper.experiments import switched
-from studies.simulations import variant
+from validation.studies.interpretation.measures import band_agreement
+from validation.studies.pages import fill_page, table
+from validation.studies.paper.experiments import switched
+from validation.studies.simulations import variant
 
 
 def test_switch_errors_keep_genotypes_and_come_at_their_rate():

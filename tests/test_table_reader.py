@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
 from sweepflow.formats.bed import read_bed
 from sweepflow.formats.contig_names import read_aliases
 from sweepflow.formats.genetic_map import read_genetic_map

@@ -15,9 +15,9 @@ from vcf_inputs import (
     write,
 )
 
-from sweepflow import intervals
-from sweepflow.errors import InputError
-from sweepflow.fitting.gaps import find_gaps
+from sweepflow.core import intervals
+from sweepflow.core.errors import InputError
+from sweepflow.observation.gaps import find_gaps
 
 FIELDS = {"FT": "1,Type=String", "GP": "G,Type=Float", "DS": "A,Type=Float"}
 FIELDS |= dict.fromkeys(["PS", "MIN_DP", "LEN"], "1,Type=Integer")

@@ -9,11 +9,11 @@ import numpy as np
 import pysam
 import pysam.bcftools
 import pytest
+from populations import refusal
 from vcf_inputs import assert_same, bcftools, contigs_of, extracted, record, vcf_text, write
 
-from sweepflow.errors import InputError
-from sweepflow.formats.genotype_file import GenotypeFiles
-from sweepflow.steps.extract import extract
+from sweepflow.core.errors import InputError
+from sweepflow.extraction.genome import Genome
 
 LENGTHS = {"chr1": 400_000, "chr2": 400_000, "empty": 500}
 
@@ -178,15 +178,14 @@ def test_files_of_different_samples_are_refused(tmp_path):
         extracted(tmp_path, [record(5, "0/1 0/0")], [record(9, "0/1")])
 
 
-def test_an_input_is_never_overwritten(tmp_path, records):
+def test_an_input_is_never_overwritten(tmp_path, records, capsys):
     path = write(tmp_path / "input", vcf_text(records[:5]))
-    with pytest.raises(InputError, match="one of the inputs"):
-        extract(vcf=[path], out=path)
+    assert "one of the inputs" in refusal(capsys, "extract", "--vcf", path, "--out", path)
 
 
 def test_the_command_fails_with_one_line_and_status_2(tmp_path):
     path = write(tmp_path / "bad.vcf", vcf_text([record(5, "0/1 0/0"), record(6, "0/1")]))
-    code = "from sweepflow.command import main; main()"
+    code = "from sweepflow_scripts import main; main()"
     for vcf in (path, tmp_path / "absent.vcf"):
         command = [sys.executable, "-c", code, "extract", "--vcf", vcf, "--out", tmp_path / "out"]
         result = subprocess.run(command, capture_output=True, text=True)
@@ -200,18 +199,18 @@ def test_extracted_parts_are_joined(tmp_path, forms):
     for name, region in parts.items():
         extracted(tmp_path, forms["csi"], region=region, name=name)
     joined, whole = (
-        GenotypeFiles([tmp_path / "a", tmp_path / "b"]),
-        GenotypeFiles([tmp_path / "whole"]),
+        Genome([tmp_path / "a", tmp_path / "b"]),
+        Genome([tmp_path / "whole"]),
     )
     assert (joined.contigs, joined.counts) == (whole.contigs, whole.counts)
     assert_same(list(joined.read()), list(whole.read()))
     with pytest.raises(InputError, match="overlap on chr1"):
-        GenotypeFiles([tmp_path / "a", tmp_path / "whole"])
+        Genome([tmp_path / "a", tmp_path / "whole"])
     with pytest.raises(InputError, match="no contig chr3"):
         list(whole.read(["chr3"]))
     extracted(tmp_path, [record(5, "0/1", contig="9")], name="other")
     with pytest.raises(InputError, match="different populations or samples"):
-        GenotypeFiles([tmp_path / "a", tmp_path / "other"])
+        Genome([tmp_path / "a", tmp_path / "other"])
 
 
 def test_scaffolds_across_blocks_come_back_in_natural_order(tmp_path):

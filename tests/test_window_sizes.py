@@ -1,15 +1,16 @@
 """Several window sizes in one run."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from populations import refusal, sweepflow
 from scipy import stats
 
-from sweepflow.calling.sizes import Scan, reconcile
-from sweepflow.report.terminal import read_rows
-from sweepflow.steps.toy import PLANTED, toy
+from sweepflow.calling.sizes import reconcile
+from sweepflow.pipeline.toy import PLANTED, toy
+from validation.helpers import read_rows
 
 pytestmark = pytest.mark.xdist_group("window_sizes")
 
@@ -18,7 +19,11 @@ def scan(size, peaks, p_values, tests=1000):
     peaks, p_values = np.array(peaks), np.array(p_values, dtype=float)
     start = peaks // size * size
     table = {"chrom": np.full(len(peaks), "1"), "start": start, "end": start + size, "peak": peaks}
-    return Scan(size, table | dict.fromkeys(["p_sweep", "q_value", "p_value"], p_values), tests)
+    return SimpleNamespace(
+        summary=SimpleNamespace(window_size=size),
+        candidates=table | dict.fromkeys(["p_sweep", "q_value", "p_value"], p_values),
+        tests=tests,
+    )
 
 
 def test_a_locus_is_kept_once_and_every_window_counts_as_a_test():
@@ -48,10 +53,11 @@ def test_neutral_genomes_have_a_region_no_more_often_with_four_sizes():
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("toy")
-    toy(outdir=folder)
+    toy(folder)
     return ("--vcf", folder / "toy.vcf.gz", "--threads", 1, "--outdir", folder / "out")
 
 
+@pytest.mark.slow
 def test_each_size_has_a_folder_and_the_report_shows_all(inputs, tmp_path, capsys):
     out = inputs[-1]
     sweepflow("run", *inputs, "--window-size", 50_000, 30_000, "--replicates", 150)

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from sweepflow.parallel import ordered_map
+from sweepflow.runtime.parallel import ordered_map
+
+pytestmark = pytest.mark.slow
 
 # Only a hang takes this long.
 PATIENCE = 120
@@ -58,7 +60,7 @@ def test_a_stop_gives_one_message_and_no_orphans(tmp_path, victim, number, statu
     # A single batch of this scenario would outlast the test's patience.
     options = "--scenario paper-mosquito --window-size 200000 --sample-size 4 --threads 2"
     code = "import signal; signal.signal(2, signal.default_int_handler)\n"
-    code += "from sweepflow.command import main; main()"
+    code += "from sweepflow_scripts import main; main()"
     command = [sys.executable, "-c", code, "simulate", *options.split(), "--out", tmp_path / "out"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as parent:
         try:

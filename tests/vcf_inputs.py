@@ -7,8 +7,8 @@ import subprocess
 import numpy as np
 import pysam.bcftools
 
-from sweepflow.formats.genotype_file import GenotypeFiles
-from sweepflow.steps.extract import extract
+from sweepflow.extraction.dataset import extract
+from sweepflow.extraction.options import DataOptions
 
 HEADER = """\
 ##fileformat=VCFv4.2
@@ -47,8 +47,8 @@ def extracted(folder, *vcf, name="genotypes", **options):
     for index, each in enumerate(vcf):
         text = vcf_text(each) if isinstance(each, list) else each
         paths.append(write(folder / f"{name}{index}.dat", text) if isinstance(text, str) else text)
-    extract(vcf=paths, out=folder / name, **options)
-    return GenotypeFiles([folder / name])
+    population = options.pop("population", None)
+    return extract(DataOptions(vcf=paths, **options), population, folder / name)
 
 
 def contigs_of(folder, *vcf, **options):

@@ -10,26 +10,22 @@ include { SIMULATE ; SIMULATE as SIMULATE_NULL } from '../modules/simulate/main'
 include { TRAIN } from '../modules/train/main'
 include { acrossSizes ; gathered ; genomeShards ; populationOf ; simulationShards ; withScan } from './shards'
 
-def borrowsModel(settings) {
-    return !settings.model && settings.one_model && settings.window_size != settings.window_sizes.first()
-}
-
 // A model for each scan: the stored one, one trained on its scenario, or the first window size's.
 workflow TRAINING {
     take:
     scans // [meta, settings]
 
     main:
-    def stored = scans.filter { _meta, settings -> settings.model }.map { meta, settings -> [meta, settings.model] }
-    def untrained = scans.filter { _meta, settings -> !settings.model && !borrowsModel(settings) }
+    def stored = scans.filter { _meta, settings -> settings.files.model }.map { meta, settings -> [meta, settings.files.model.first()] }
+    def untrained = scans.filter { _meta, settings -> settings.scan.trains }
 
     SIMULATE(untrained.flatMap { meta, settings -> simulationShards(meta, settings, false) })
-    FEATURIZE(withScan(SIMULATE.out.simulations, untrained).map { meta, simulations, settings -> [meta, simulations, [], [], settings.subMap('architecture', 'phased')] })
-    BALANCE(gathered(FEATURIZE.out.features).join(untrained).map { meta, features, settings -> [meta, features, settings.subMap('seed')] })
-    TRAIN(BALANCE.out.training.join(untrained).map { meta, training, settings -> [meta, training, settings.subMap('architecture', 'classes', 'bands', 'seed')] })
+    FEATURIZE(withScan(SIMULATE.out.simulations, untrained).map { meta, simulations, settings -> [meta, simulations, [], [], settings.options.featurize] })
+    BALANCE(gathered(FEATURIZE.out.features).join(untrained).map { meta, features, settings -> [meta, features, settings.options.balance] })
+    TRAIN(BALANCE.out.training.join(untrained).map { meta, training, settings -> [meta, training, settings.options.train] })
 
     def borrowed = scans
-        .filter { _meta, settings -> borrowsModel(settings) }
+        .filter { _meta, settings -> !settings.scan.trains && !settings.files.model }
         .map { meta, _settings -> [populationOf(meta), meta] }
         .combine(TRAIN.out.model.join(TRAIN.out.metrics).map { meta, model, tested -> [populationOf(meta), model, tested] }, by: 0)
 
@@ -50,27 +46,27 @@ workflow SCAN {
     models // [meta, model]
 
     main:
-    def scanned = scans.filter { _meta, settings -> !settings.train_only }
+    def scanned = scans.filter { _meta, settings -> !settings.plan.train_only }
 
     FEATURIZE_GENOME(
         scanned.flatMap { meta, settings ->
             genomeShards(meta, settings).collect { shard ->
-                [shard, settings.genotypes, settings.scenario_file, settings.model, settings.subMap('architecture') + shard.subMap('shard', 'shards')]
+                [shard, settings.genotypes, settings.simulated.first(), settings.files.model ?: [], settings.options.featurize + shard.subMap('shard', 'shards')]
             }
         }
     )
-    def scoring = models.join(scanned).map { meta, model, settings -> [meta, [model, [any_window_size: settings.one_model]]] }
+    def scoring = models.join(scanned).map { meta, model, settings -> [meta, [model, settings.options.predict]] }
     PREDICT_GENOME(withScan(FEATURIZE_GENOME.out.features, scoring).map { meta, features, rest -> [meta, features] + rest })
 
     SIMULATE_NULL(scanned.flatMap { meta, settings -> simulationShards(meta, settings, true) })
-    FEATURIZE_NULL(withScan(SIMULATE_NULL.out.simulations, scanned).map { meta, simulations, settings -> [meta, simulations, [], settings.model, settings.subMap('architecture')] })
+    FEATURIZE_NULL(withScan(SIMULATE_NULL.out.simulations, scanned).map { meta, simulations, settings -> [meta, simulations, [], settings.files.model ?: [], settings.options.featurize] })
     PREDICT_NULL(gathered(FEATURIZE_NULL.out.features).join(scoring).map { meta, features, rest -> [meta, features] + rest })
 
     def scores = scanned
         .join(gathered(PREDICT_GENOME.out.scores))
         .join(PREDICT_NULL.out.scores)
         .map { meta, settings, genome, simulated -> [meta, settings, genome + [simulated]] }
-    CALL(acrossSizes(scores).map { meta, settings, sizes -> [meta, sizes.collectMany { paths -> paths }, settings.subMap('fdr', 'prevalence')] })
+    CALL(acrossSizes(scores).map { meta, settings, sizes -> [meta, sizes.collectMany { paths -> paths }, settings.options.call] })
 
     def read = scanned
         .join(gathered(FEATURIZE_GENOME.out.features))

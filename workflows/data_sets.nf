@@ -1,48 +1,24 @@
-// The settings of each data set, from the parameters and the sample sheet, with their files found.
+// The data sets of the plan, with their files found and their folders of results locked.
 
-include { groups ; severalFiles ; typed } from './parameters'
+include { fileOf ; parsed } from './texts'
 
-def dataSets(parameters) {
-    def outdir = file(parameters.outdir)
-    if (!parameters.input) {
-        return [resolved(parameters + [id: '', outdir: outdir], [:], '--')]
-    }
-    def sheet = existing(parameters.input, null, '--input')
-    def rows = sheetRows(sheet)
-    return rows.collect { row ->
-        def source = "${sheet.name}, data set ${row.id}, "
-        def cells = row.findAll { name, cell -> name != 'id' && cell }.collectEntries { name, cell -> [name, typed(name, cell, source)] }
-        resolved(parameters + cells + [id: row.id, outdir: outdir.resolve(row.id)], cells.collectEntries { name, _cell -> [name, sheet.parent] }, source)
-    }
-}
+process PLAN {
+    label 'process_single'
+    memory { 1.GB * task.attempt }
+    time { 30.min * task.attempt }
+    conda "${moduleDir}/../modules/environment.yml"
+    cache false
 
-def sheetRows(sheet) {
-    def lines = sheet.getText('UTF-8').replace('\uFEFF', '').readLines().findAll { line -> line =~ /[^\s,;"]/ }
-    if (lines.size() < 2) {
-        error("${sheet.name}: it has no data sets. Write a header such as id,vcf,samples and then a row for each.")
-    }
-    def separator = ['\t', ';'].find { candidate -> lines.first().contains(candidate) } ?: ','
-    def table = sheet
-        .splitCsv(sep: separator, quote: '"', charset: 'UTF-8')
-        .collect { cells -> cells.collect { cell -> cell?.replace('\uFEFF', '')?.trim() } }
-        .findAll { cells -> cells.any() }
-    def header = table.first().collect { name -> name?.replace('"', '')?.toLowerCase() }.reverse().dropWhile { name -> !name }.reverse()
-    def allowed = ['id'] + groups().findAll { group -> group.title != 'The run' }.collectMany { group -> group['properties'].keySet() }
-    if (!('id' in header) || header.any { name -> !(name in allowed) || header.count(name) > 1 }) {
-        error("${sheet.name}: its header is '${lines.first()}'. It needs id, and may have each of these once: ${allowed.tail().join(', ')}.")
-    }
-    def rows = table.tail().collect { cells ->
-        if (cells.drop(header.size()).any()) {
-            error("${sheet.name}: the row of ${cells.first()} has more cells than the header. Put a cell that holds '${separator}' in double quotes.")
-        }
-        [header, cells].transpose().collectEntries()
-    }
-    rows.each { row ->
-        if (!(row.id ==~ /\w[\w-]*/) || !row.id || rows.count { other -> row.id.equalsIgnoreCase(other.id) } > 1) {
-            error("${sheet.name}: the id '${row.id ?: ''}' cannot name a folder of results. Give each row its own, of letters, digits, - and _.")
-        }
-    }
-    return rows
+    input:
+    tuple path(parameters), path(sheet, stageAs: 'sheet/*'), path(versions, stageAs: 'earlier/*')
+
+    output:
+    path 'plan.json'
+
+    script:
+    """
+    sweepflow plan ${parameters} ${sheet ? '--sheet sheet/*' : ''} ${versions ? '--versions earlier/*' : ''} --out plan.json
+    """
 }
 
 // A relative path in the sample sheet starts from the sheet's folder, which is `base`.
@@ -50,31 +26,16 @@ def located(name, base) {
     return base && !(name =~ /^(\/|~|\w+:\/\/)/) ? "${base.toUriString()}/${name}".toString() : name
 }
 
-def stageable(path, source) {
-    // Nextflow writes the paths that it stages into a shell script, and escapes all but these.
-    if (path.toString() =~ /[$*?\p{Cntrl}]/) {
-        error("${source}: Nextflow cannot stage '${path}'. Rename or link it, without \$, * or ?.")
-    }
-    return path
+def matching(pattern, several) {
+    def literal = file(pattern, glob: false)
+    def matches = literal.exists() || !several ? [literal] : files(pattern)
+    return matches.findAll { path -> path.isFile() && !(path.extension in ['tbi', 'csi', 'fai', 'gzi']) }.sort { path -> path.toString() }
 }
 
-def existing(name, base, source) {
-    def path = file(located(name, base), glob: false)
-    if (!path.exists() || path.isDirectory()) {
-        error("${source}: there is no file ${path.toUriString()}. Check the path.")
-    }
-    return stageable(path, source)
-}
-
-def matchingFiles(patterns, base, source) {
-    return (patterns instanceof List ? patterns : [patterns]).collectMany { pattern ->
-        def literal = file(located(pattern, base), glob: false)
-        def matches = (literal.exists() ? [literal] : files(located(pattern, base))).findAll { path -> path.isFile() && !(path.extension in ['tbi', 'csi', 'fai', 'gzi']) }
-        if (!matches) {
-            error("${source}: there is no file ${located(pattern, base)}. Check the path.")
-        }
-        matches.sort { path -> path.toString() }.collect { path -> stageable(path, source) }
-    }
+// Nextflow writes the paths that it stages into a shell script, and escapes all but these.
+def unstageable(paths) {
+    def path = paths.find { each -> each.toString() =~ /[$*?\p{Cntrl}]/ }
+    return path == null ? null : "Nextflow cannot stage '${path}'. Rename or link it, without \$, * or ?."
 }
 
 // They are staged in step with the VCF files, and so for all of them or for none.
@@ -83,85 +44,91 @@ def indexesOf(vcf) {
     return indexes.contains(null) ? [] : indexes
 }
 
-def splitDemography(text, base, source) {
+// --demography is a file or a stdpopsim model, and then perhaps one population of it.
+def demographyOf(text, base) {
     def parts = file(located(text, base), glob: false).exists() ? null : (text =~ /^(.+):([^:\/]+)$/)
     def name = parts ? parts[0][1] : text
     def isModel = name ==~ /([A-Z][a-z]{2}[A-Z][a-z]{2}\/)?\w+/ && !file(located(name, base), glob: false).exists()
-    return [demography: isModel ? name : null, demography_file: isModel ? [] : existing(name, base, source), deme: parts ? parts[0][2] : null]
+    return [file: isModel ? null : name, options: [demography: isModel ? name : null, deme: parts ? parts[0][2] : null]]
 }
 
-def splitScenario(text, base, source) {
-    if (text in ['paper-constant', 'paper-mosquito']) {
-        return [scenario: text]
+// `files` has a list for each option, which is empty if it was not given. `fault` is why the data
+// set cannot be run: Nextflow would hide the message of an error that a function raised.
+def withFiles(plan, sheet, outdir) {
+    def settings = [plan: plan, options: plan.options, files: [:], outdir: plan.id ? outdir.resolve(plan.id) : outdir, history: [:]]
+    plan.files.each { name, wanted ->
+        def base = wanted.in_sheet ? sheet.parent : null
+        def history = name == 'demography' ? demographyOf(wanted.patterns.first(), base) : null
+        def patterns = (history ? [history.file].findAll() : wanted.patterns).collect { pattern -> located(pattern, base) }
+        def absent = patterns.find { pattern -> matching(pattern, wanted.several).isEmpty() }
+        settings.history += history?.options ?: [:]
+        settings.files[name] = patterns.collectMany { pattern -> matching(pattern, wanted.several) }
+        def fault = absent ? "there is no file ${absent}. Check the path." : unstageable(settings.files[name])
+        settings.fault = fault ? "${plan.source}--${name}: ${fault}" : settings.fault
     }
-    def path = existing(text, base, source)
-    def beside = path.resolveSibling("${path.baseName}.observation")
-    return [scenario: null, scenario_file: path] + (beside.exists() ? [observation: beside] : [:])
+    def beside = (settings.files.scenario ?: []).collect { path -> path.resolveSibling("${path.baseName}.observation") }
+    settings.files.observation = settings.files.observation ?: beside.findAll { path -> path.exists() }
+    settings.files.indexes = plan.options.extract.region ? indexesOf(settings.files.vcf ?: []) : []
+    return settings + [fault: settings.fault ?: unstageable([settings.outdir])]
 }
 
-// [null] stands for the size that is fitted.
-def windowSizes(given, source) {
-    def texts = given instanceof List ? given : given?.tokenize()
-    def sizes = (texts ?: []).collect { text -> text ==~ /\d{1,3}([,_]\d{3}){1,2}|\d{2,9}(\.0)?/ ? text.replaceAll(/[,_]|\.0$/, '').toLong() : 0 }.unique()
-    if (sizes.any { size -> size < 10 } || sizes.size() > 10) {
-        error("${source}window_size: expected up to 10 whole numbers of 10 or more, with spaces between, not '${given}'.")
+// The lock of `sweepflow run`. The system drops it when Nextflow ends; a bucket has none.
+def claim(outdir) {
+    if (outdir.scheme != 'file') {
+        return [:]
     }
-    return sizes ?: [null]
+    def made = [outdir, outdir.parent].findAll { folder -> !folder.exists() }
+    outdir.mkdirs()
+    def path = outdir.resolve('.sweepflow.lock')
+    def opened = new java.io.RandomAccessFile(path.toFile(), 'rw')
+    def isFree = true
+    try {
+        isFree = opened.getChannel().tryLock() != null && path.exists()
+    }
+    catch (IOException _failure) {
+        log.warn("${outdir}: this file system has no locks, so keep other runs out.")
+    }
+    return isFree ? [path: path, opened: opened, made: made] : [fault: "${outdir}: another run is writing to it. Wait until that ends, or choose another --outdir."]
 }
 
-def warnOfUnused(given, settings, source) {
-    def hasData = settings.vcf || settings.toy
-    def ofData = groups().first()['properties'].keySet() + ['mispolarisation']
-    def causes = [
-        'there is no VCF': hasData ? [] : ofData,
-        'train_only makes no scan': given.train_only ? ['genes', 'fdr', 'prevalence', 'genome_shards'] : [],
-        "the scenario gets the VCF's mask and missing calls": hasData ? ['observation'] : [],
-        'there is one window size and no model': given.model || settings.window_sizes.size() > 1 ? [] : ['one_model'],
-    ]
-    def defaults = groups().collectEntries { group -> group['properties'].collectEntries { name, definition -> [name, typed(name, definition['default'])] } }
-    causes.each { cause, names ->
-        names.findAll { name -> given[name] != defaults[name] }.each { name -> log.warn("${source}${name} has no effect, since ${cause}.") }
+def release(claims) {
+    claims.findAll { held -> held.path }.reverse().each { held ->
+        held.path.delete()
+        held.opened.close()
+        held.made.each { folder -> folder.exists() && !folder.listFiles() && folder.delete() }
     }
 }
 
-// An absent file is [], which is what a process takes for it.
-def resolved(given, bases, source) {
-    def names = ['samples', 'contig_aliases', 'genes', 'observation', 'model']
-    def found = names.collectEntries { name -> [name, given[name] ? existing(given[name], bases[name], source + name) : []] }
-    def settings = given + [scenario_file: [], demography_file: [], deme: null, observation: []]
-    settings += given.scenario ? splitScenario(given.scenario, bases.scenario, source + 'scenario') : [:]
-    settings += given.demography ? splitDemography(given.demography, bases.demography, source + 'demography') : [:]
-    settings += found.findAll { name, path -> path || name != 'observation' }
-    settings += severalFiles().collectEntries { name -> [name, given[name] ? matchingFiles(given[name], bases[name], source + name) : []] }
-    settings.inputs = (severalFiles() + names + ['scenario_file', 'demography_file']).collectMany { name -> settings[name] instanceof List ? settings[name] : [settings[name]] }
-    settings.indexes = given.region ? indexesOf(settings.vcf) : []
-    settings.population = given.population instanceof String ? given.population.tokenize(',').collect { name -> name.trim() } : given.population
-    settings.region = given.region instanceof String ? given.region.tokenize() : given.region
-    settings.window_sizes = windowSizes(given.window_size, source)
-    settings.toy = given.toy && !given.vcf
-    // These go into the results as they are, so they may lie among the earlier ones.
-    settings.copied_inputs = (settings.vcf || settings.toy ? [settings.model] : [settings.scenario_file, settings.observation]).findAll { path -> path != [] }
+workflow DATA_SETS {
+    take:
+    parameters
+    library // the digest of the installed code
+    claims // gets, under `held`, what `release` needs
 
-    if (!settings.vcf && !settings.toy && !(given.train_only && given.scenario)) {
-        error("${source}vcf is missing. Give VCF files, a sample sheet as --input, or --train_only with a --scenario.")
+    main:
+    def outdir = file(parameters.outdir, glob: false)
+    def sheet = parameters.input ? file(parameters.input, glob: false) : null
+    if (sheet != null && (!sheet.isFile() || unstageable([sheet]))) {
+        error("--input: ${unstageable([sheet]) ?: "there is no file ${sheet}. Check the path."}")
     }
-    if (given.model && given.train_only) {
-        error("${source}model leaves nothing for train_only to do. Give one of them.")
-    }
-    if (!given.train_only && given.replicates < 67) {
-        error("${source}replicates ${given.replicates} is too few to give any error rate. Give at least 67, and thousands for a real analysis.")
-    }
-    warnOfUnused(given, settings, source)
-    def trained = given.model ? null : given.architecture
-    if (given.classes != 5 && !(given.classes == 2 && trained in ['bandpass', 'exchangeable'])) {
-        error("${source}classes: expected 5, or 2 when training bandpass or exchangeable.")
-    }
-    if (given.bands && trained != 'bandpass') {
-        error("${source}bands is only for training the architecture bandpass.")
-    }
-    if (given.model && given.architecture) {
-        log.warn("${source}architecture is ignored, since the model has its own.")
-        settings.architecture = null
-    }
-    return settings
+    def versions = [outdir.resolve('versions.yml')].findAll { path -> path.exists() }
+    PLAN(channel.of([fileOf('parameters.json', parameters), sheet == null ? [] : sheet, versions]))
+
+    // Every data set is looked at before any is started.
+    sets = PLAN.out
+        .combine(library)
+        .flatMap { plan, digest ->
+            def found = parsed(plan).collect { each -> withFiles(each, sheet, outdir) }
+            found.collectMany { settings -> settings.plan.warnings }.each { warning -> log.warn(warning) }
+            def faults = found.findResults { settings -> settings.fault }
+            claims.held.addAll(faults ? [] : found.collect { settings -> claim(settings.outdir) })
+            faults += claims.held.findResults { held -> held.fault }
+            if (faults) {
+                error(faults.join('\n'))
+            }
+            found.collect { settings -> [[id: settings.plan.id ?: 'data', set: settings.plan.id, library: digest], settings] }
+        }
+
+    emit:
+    sets // [meta, settings]
 }

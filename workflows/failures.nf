@@ -12,21 +12,18 @@ def causeOf(task) {
     return messages ? messages.last().replaceFirst(/^.*?error: /, '') : "the step ${task.process.tokenize(':').last()} ended with status ${task.status}. A status above 128 mostly means too little memory or time.".toString()
 }
 
-// The content of failures.json, or null if none of a data set's populations is absent.
+// The rows of failures.json: a data set's populations that are not among those done.
 def failuresOf(settings, done) {
-    def rows = (settings.folders - done).collect { folder ->
-        def task = failedTasks().find { each -> each.id == [settings.id, folder].findAll().join('/') }
-        // Results are passed around, so the one cause that names a sample loses that name.
-        def cause = task ? causeOf(task).replaceAll(/sample .+ is polyploid/, 'a sample is polyploid') : "one of its tasks failed; Nextflow's log says which."
-        [population: settings.names[folder], cause: cause]
+    return settings.populations.findAll { row -> !(row.folder in done) }.collect { row ->
+        def task = failedTasks().find { each -> each.id == [settings.plan.id, row.folder].findAll().join('/') }
+        [population: row.name, cause: task ? causeOf(task) : "one of its tasks failed; Nextflow's log says which."]
     }
-    return rows ? groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(rows)) + '\n' : null
 }
 
 // A fault in a file that they share fails every population alike, and is told once.
 def failureReport() {
-    def lines = failedTasks().groupBy { task -> causeOf(task) }.collect { cause, tasks ->
-        "  ${tasks.collect { task -> task.id }.unique().join(', ')}: ${cause} (See ${tasks.first().work}.)"
+    return failedTasks().groupBy { task -> causeOf(task) }.collect { cause, tasks ->
+        def names = tasks.collect { task -> task.id }.unique() - ['null', 'data']
+        "${names ? "${names.join(', ')}: " : ''}${cause} (See ${tasks.first().work}.)"
     }
-    return lines ? "These could not be analysed. Any others have their results.\n${lines.join('\n')}" : null
 }

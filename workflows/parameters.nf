@@ -1,54 +1,11 @@
-// Checking the parameters against nextflow_schema.json, and printing it as --help.
+// What only Nextflow can see of its parameters, and --help. `sweepflow plan` checks their values.
 
 def groups() {
     return new groovy.json.JsonSlurper().parseText(file("${moduleDir}/../nextflow_schema.json").text)['$defs'].values()
 }
 
-def severalFiles() {
-    return ['vcf', 'mask', 'exclude', 'ancestral', 'genetic_map']
-}
-
 def definitions() {
     return groups().collectEntries { group -> group['properties'] }
-}
-
-// Under the strict parser every value from the command line is text, as are a sample sheet's cells.
-def typed(name, value, source = '--') {
-    if (value == null) {
-        return null
-    }
-    def definition = definitions()[name]
-    def text = value.toString()
-    def refusal = "${source}${name}: expected"
-    if (definition.type == 'boolean') {
-        return text.toLowerCase() in ['true', 'false'] ? text.toBoolean() : error("${refusal} true or false, not '${text}'.")
-    }
-    if (definition.type == 'integer') {
-        // pandas writes 4000.0 in a column that has an empty cell.
-        def digits = text.replaceAll(/[,_]|\.0$/, '')
-        def highest = definition.maximum ?: 4294967295
-        def fits = digits.isLong() && digits.toLong() >= definition.minimum && digits.toLong() <= highest
-        return fits ? digits.toLong() : error("${refusal} a whole number from ${definition.minimum} to ${highest}, not '${text}'.")
-    }
-    if (definition.type == 'number' && definition.maximum) {
-        def fits = text.isDouble() && text.toDouble() >= definition.minimum && text.toDouble() <= definition.maximum
-        return fits ? text.toDouble() : error("${refusal} a number from ${definition.minimum} to ${definition.maximum}, not '${text}'.")
-    }
-    if (definition.type == 'number') {
-        def fits = text.isDouble() && text.toDouble() > definition.exclusiveMinimum && text.toDouble() < definition.exclusiveMaximum
-        return fits ? text.toDouble() : error("${refusal} a number between ${definition.exclusiveMinimum} and ${definition.exclusiveMaximum}, not '${text}'.")
-    }
-    // Nextflow gives true for a parameter that is typed without a value.
-    if (text in ['true', ''] || text =~ /\p{Cntrl}/) {
-        error("${refusal} a value, on one line.")
-    }
-    if (definition['enum'] && !(text in definition['enum'])) {
-        error("${refusal} one of ${definition['enum'].join(', ')}, not '${text}'.")
-    }
-    if (value instanceof List) {
-        return name in severalFiles() + ['population', 'region', 'window_size'] ? value.collect { each -> each.toString() } : error("${refusal} one value, not a list.")
-    }
-    return text
 }
 
 // Whether the user gave it, on the command line or in a file of parameters, and not a config.
@@ -86,8 +43,8 @@ def checkedParameters(given, leftOver) {
         }
         log.warn("--${name} is given more than once, so the last is used.")
     }
-    def parameters = known.collectEntries { name -> [name, typed(name, given[name])] }
-    if (!parameters.outdir) {
+    def parameters = known.collectEntries { name -> [name, given[name] instanceof List ? given[name].collect { each -> each.toString() } : given[name]?.toString()] }
+    if (parameters.outdir in [null, '', 'true']) {
         error('Give --outdir, the folder for the results. --help lists the parameters.')
     }
     def needsImage = workflow.containerEngine in ['apptainer', 'singularity'] || 'awsbatch' in workflow.profile.tokenize(',')

@@ -4,18 +4,45 @@ include { EXTRACT } from '../modules/extract/main'
 include { FIT } from '../modules/fit/main'
 include { POPULATIONS } from '../modules/populations/main'
 include { TOY } from '../modules/toy/main'
-include { folderRefusal ; plannedNames } from './folders'
+include { assembly ; parsed } from './texts'
 
-def populationMeta(meta, folder) {
-    return meta + [id: meta.set ? "${meta.set}/${folder}".toString() : folder, folder: folder]
+process CHECK_FOLDER {
+    tag "${meta.id}"
+    label 'process_single'
+    memory { 1.GB * task.attempt }
+    time { 30.min * task.attempt }
+    conda "${moduleDir}/../modules/environment.yml"
+    cache false
+
+    input:
+    tuple val(meta), path(known), path(earlier, stageAs: 'the-folder-of-results')
+
+    output:
+    val meta
+
+    script:
+    """
+    sweepflow assemble ${known} --earlier the-folder-of-results --outdir results --out stale.json
+    """
+}
+
+// The files of some options, each as a process takes them.
+def filesFor(settings, names) {
+    return names.collect { name -> settings.files[name] ?: [] }
+}
+
+def populationsOf(meta, settings) {
+    return settings.populations.collect { row ->
+        [meta + [id: meta.set ? "${meta.set}/${row.folder}".toString() : row.folder, folder: row.folder], settings + [population: row.name]]
+    }
 }
 
 def scansOf(meta, settings) {
-    return settings.window_sizes.collect { size -> [meta + [window_size: size], settings + [window_size: size]] }
+    return settings.plan.scans.collect { scan -> [meta + [window_size: scan.window_size], settings + [scan: scan]] }
 }
 
-def knowledge(settings) {
-    return settings.subMap('scenario', 'window_size', 'species', 'demography', 'deme', 'demography_columns', 'generation_time', 'mutation_rate', 'recombination_rate')
+def hasData(settings) {
+    return settings.plan.toy || settings.plan.files.vcf != null
 }
 
 workflow PREPARATION {
@@ -23,52 +50,44 @@ workflow PREPARATION {
     sets // [meta, settings]
 
     main:
-    TOY(sets.filter { _meta, settings -> settings.toy }.map { meta, _settings -> meta })
+    TOY(sets.filter { _meta, settings -> settings.plan.toy }.map { meta, _settings -> meta })
     def with_data = sets
         .join(TOY.out.data)
-        .map { meta, settings, vcf, samples -> [meta, settings + [vcf: [vcf], samples: settings.samples ?: samples]] }
-        .mix(sets.filter { _meta, settings -> settings.vcf })
+        .map { meta, settings, vcf, samples -> [meta, settings + [files: [samples: [samples]] + settings.files + [vcf: [vcf]]]] }
+        .mix(sets.filter { _meta, settings -> settings.files.vcf })
 
-    POPULATIONS(with_data.map { meta, settings -> [meta, settings.vcf, settings.samples, settings.subMap('population', 'population_column')] })
-    def chosen = with_data
+    POPULATIONS(with_data.map { meta, settings -> [meta] + filesFor(settings, ['vcf', 'samples']) + [settings.options.populations] })
+    def listed = with_data
         .join(POPULATIONS.out.populations)
-        .flatMap { meta, settings, listing ->
-            def rows = new groovy.json.JsonSlurper().parseText(listing.text)
-            def names = rows.collectEntries { row -> [row.folder, row.name] }
-            def refusal = folderRefusal(settings, plannedNames(settings, names.keySet()))
-            if (refusal) {
-                error(refusal)
-            }
-            rows.collect { row -> [populationMeta(meta, row.folder), settings + [population: row.name, folders: names.keySet() as List, names: names]] }
-        }
+        .map { meta, settings, listing -> [meta, settings + [populations: parsed(listing)]] }
+        .mix(sets.filter { _meta, settings -> !hasData(settings) }.map { meta, settings -> [meta, settings + [populations: [[folder: 'all']]]] })
+    CHECK_FOLDER(listed.map { meta, settings -> assembly(meta, settings, []) })
+    def chosen = listed.join(CHECK_FOLDER.out.map { meta -> [meta] }).flatMap { meta, settings -> populationsOf(meta, settings) }
 
     EXTRACT(
-        chosen.map { meta, settings ->
-            def options = settings.subMap('population', 'population_column', 'region', 'mask_keep', 'map_columns', 'map_contigs', 'min_depth', 'min_gq')
-            def aliases = settings.mask || settings.exclude || settings.ancestral || settings.genetic_map || !settings.genes ? settings.subMap('contig_aliases') : [:]
-            [meta, settings.vcf, settings.indexes, settings.samples, settings.mask, settings.exclude, settings.ancestral, settings.genetic_map, options + aliases]
+        chosen.filter { _meta, settings -> hasData(settings) }.map { meta, settings ->
+            def side = filesFor(settings, ['mask', 'exclude', 'ancestral', 'genetic_map'])
+            def aliases = side.any() ? settings.files.contig_aliases?.first() : null
+            [meta] + filesFor(settings, ['vcf', 'indexes', 'samples']) + side + [settings.options.extract + [population: settings.population, contig_aliases: aliases]]
         }
     )
     def extracted = chosen.join(EXTRACT.out.genotypes).flatMap { meta, settings, genotypes -> scansOf(meta, settings + [genotypes: genotypes]) }
     FIT(
         extracted.map { meta, settings ->
-            def options = knowledge(settings) + settings.subMap('phased', 'mispolarisation', 'seed') + [any_window_size: settings.one_model && settings.model as boolean]
-            [meta, settings.genotypes, settings.scenario_file, settings.model, settings.demography_file, options]
+            [meta, settings.genotypes] + filesFor(settings, ['scenario', 'model', 'demography']) + [settings.options.fit + settings.history + meta.subMap('window_size')]
         }
     )
 
-    // A fitted scenario holds what the user knows. Without data, SIMULATE is told instead.
+    // `simulated` has the inputs of SIMULATE. A fitted scenario holds what the user knows.
     def fitted = extracted
         .join(FIT.out.scenario)
-        .map { meta, settings, scenario, observation ->
-            [meta, settings + [scenario_file: scenario, observation: observation, demography_file: [], knowledge: [:]]]
-        }
-    def without_data = sets
-        .filter { _meta, settings -> !settings.vcf && !settings.toy }
-        .flatMap { meta, settings -> scansOf(populationMeta(meta, 'all'), settings + [folders: ['all']]) }
-        .map { meta, settings -> [meta, settings + [knowledge: knowledge(settings)]] }
+        .map { meta, settings, scenario, observation -> [meta, settings + [simulated: [[scenario], [observation], [], [:]]]] }
+    def given = chosen
+        .filter { _meta, settings -> !hasData(settings) }
+        .flatMap { meta, settings -> scansOf(meta, settings) }
+        .map { meta, settings -> [meta, settings + [simulated: filesFor(settings, ['scenario', 'observation', 'demography']) + [settings.history + meta.subMap('window_size')]]] }
 
-    scans = fitted.mix(without_data)
+    scans = fitted.mix(given)
     versions = TOY.out.versions.mix(POPULATIONS.out.versions, EXTRACT.out.versions, FIT.out.versions)
 
     emit:

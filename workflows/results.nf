@@ -1,30 +1,33 @@
-// The report, and the folder of results. As in `sweepflow run`, a data set's results appear
-// together and never mix with another run's, which publishDir, going task by task, cannot promise.
+// The report, and publishing each data set's results once all its populations are done.
 
 include { PLOT } from '../modules/plot/main'
-include { failuresOf ; failureReport } from './failures'
-include { folderRefusal ; publish } from './folders'
+include { flags } from '../modules/shell'
+include { failuresOf } from './failures'
 include { acrossSizes } from './shards'
+include { assembly ; fileOf ; parsed } from './texts'
 
-def filesByName(folder, prefix) {
-    return (folder.listFiles() as List).collectEntries { path -> path.isDirectory() ? filesByName(path, "${prefix}${path.name}/".toString()) : [(prefix + path.name): path] }
-}
+// A data set's files come from this one task, and so appear together.
+process PUBLISH {
+    tag "${meta.id}"
+    label 'process_single'
+    memory { 1.GB * task.attempt }
+    time { 30.min * task.attempt }
+    conda "${moduleDir}/../modules/environment.yml"
+    cache false
+    publishDir path: { outdir }, mode: 'copy', overwrite: true, pattern: 'results/**', saveAs: { name -> name - 'results/' }
 
-// The same text has the same file, so that a task that reads it can be resumed.
-def fileOf(name, text) {
-    def path = workflow.workDir.resolve("texts/${text.md5()}/${name}")
-    if (!path.exists()) {
-        path.parent.mkdirs()
-        path.setText(text, 'UTF-8')
-    }
-    return path
-}
+    input:
+    tuple val(meta), path(known), path(earlier, stageAs: 'the-folder-of-results'), path(sources, stageAs: 'file????/*', arity: '1..*'), val(outdir)
 
-def publishSet(settings, results, installation) {
-    def record = [session: workflow.sessionId.toString(), command: workflow.commandLine, nextflow: workflow.nextflow.version.toString(), installation: new groovy.json.JsonSlurper().parseText(installation.text)]
-    publish(settings, ['nextflow.json': fileOf('nextflow.json', groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(record)) + '\n')] + results)
-    log.info(settings.train_only ? "Models: ${settings.outdir.toUriString()}" : "Report: ${settings.outdir.resolve('report.html').toUriString()}")
-    return settings.outdir
+    output:
+    tuple val(meta), path('stale.json'), emit: stale
+    path 'results/**', followLinks: false, emit: results
+
+    script:
+    """
+    sweepflow assemble ${known} --earlier the-folder-of-results --outdir results --out stale.json \\
+        ${flags(file: sources)}
+    """
 }
 
 workflow RESULTS {
@@ -38,60 +41,60 @@ workflow RESULTS {
     outdir
 
     main:
-    def measured = scans.filter { _meta, settings -> settings.train_only }.join(metrics).map { meta, _settings, path -> [meta, path] }
+    def measured = scans.filter { _meta, settings -> settings.plan.train_only }.join(metrics).map { meta, _settings, path -> [meta, [path]] }
     def stored = scans
         .join(models)
-        .join(measured.mix(scans.filter { _meta, settings -> !settings.train_only }.map { meta, _settings -> [meta, []] }))
+        .join(scans.filter { _meta, settings -> !settings.plan.train_only }.map { meta, _settings -> [meta, []] }.mix(measured))
         .map { meta, settings, model, tested ->
-            def all = ['scenario.yaml': settings.scenario_file, 'scenario.observation': settings.observation, 'classifier.model': model, 'metrics.json': tested]
-            def prefix = settings.window_sizes.size() > 1 ? "${meta.window_size}/" : ''
-            [meta, settings, all.findAll { _name, path -> path != [] }.collectEntries { name, path -> [prefix + name, path] }]
+            def all = ['scenario.yaml': settings.simulated[0], 'scenario.observation': settings.simulated[1], 'classifier.model': [model], 'metrics.json': tested]
+            [meta, settings, all.findAll { _name, paths -> paths }.collectEntries { name, paths -> ["${meta.folder}/${settings.scan.prefix}${name}".toString(), paths.first()] }]
         }
     def populations = acrossSizes(stored)
+    // [meta, settings, the inputs of the report, the file for each place in the folder]
     def sets = populations
-        .filter { _meta, settings, _sizes -> settings.train_only }
+        .filter { _meta, settings, _sizes -> settings.plan.train_only }
         .map { meta, settings, sizes -> [meta, settings, sizes, null] }
         .mix(populations.join(calls))
         .map { meta, settings, sizes, folder ->
-            def own = sizes.collectEntries() + (folder ? filesByName(folder, '') : [:])
-            def results = own.collectEntries { name, path -> ["${meta.folder}/${name}".toString(), path] }
-            [groupKey([id: meta.set ?: 'data'] + meta.subMap('set', 'library') + (settings.genes ? settings.subMap('contig_aliases') : [:]), settings.folders.size()), [place: settings.folders.indexOf(meta.folder), settings: settings, calls: folder, results: results]]
+            def key = groupKey([id: meta.set ?: 'data'] + meta.subMap('set', 'library'), settings.populations.size())
+            [key, [folder: meta.folder, settings: settings, calls: folder, results: sizes.collectEntries() + (folder == null ? [:] : [(meta.folder): folder])]]
         }
         .groupTuple(remainder: true)
         .map { key, members ->
-            def ordered = members.toSorted { member -> member.place }
-            def settings = ordered.first().settings
-            def failures = failuresOf(settings, ordered.collect { member -> settings.folders[member.place] })
+            def settings = members.first().settings
+            def ordered = members.toSorted { member -> settings.populations.findIndexOf { row -> row.folder == member.folder } }
+            def failures = failuresOf(settings, ordered.collect { member -> member.folder })
             def extra = failures ? ['failures.json': fileOf('failures.json', failures)] : [:]
-            [key.getGroupTarget(), settings, ordered.collect { member -> member.calls } + (extra.values() as List), ordered.collectEntries { member -> member.results } + extra]
+            def aliases = settings.files.genes && settings.files.contig_aliases ? [contig_aliases: settings.files.contig_aliases.first()] : [:]
+            [key.getGroupTarget() + aliases, settings, ordered.collect { member -> member.calls } + (extra.values() as List), ordered.collectEntries { member -> member.results } + extra]
         }
 
-    PLOT(sets.filter { _meta, settings, _folders, _results -> !settings.train_only }.map { meta, settings, folders, _results -> [meta, folders, settings.genes] })
+    PLOT(sets.filter { _meta, settings, _folders, _results -> !settings.plan.train_only }.map { meta, settings, folders, _results -> [meta + [options: settings.options.plot], folders, settings.files.genes ?: []] })
+    def reports = PLOT.out.report.join(PLOT.out.figures).map { meta, report, figures -> [meta.findAll { name, _value -> name != 'options' }, ['report.html': report, figures: figures]] }
 
+    PUBLISH(
+        sets
+            .join(reports.mix(sets.filter { _meta, settings, _folders, _results -> settings.plan.train_only }.map { meta, _settings, _folders, _results -> [meta, [:]] }))
+            .combine(installation)
+            .map { meta, settings, _folders, results, report, installed ->
+                def record = [session: workflow.sessionId.toString(), command: workflow.commandLine, nextflow: workflow.nextflow.version.toString(), installation: parsed(installed)]
+                def all = results + report + ['nextflow.json': fileOf('nextflow.json', record)]
+                assembly(meta, settings, all.keySet() as List) + [all.values() as List, settings.outdir]
+            }
+    )
     def published = sets
-        .join(PLOT.out.report)
-        .join(PLOT.out.figures)
-        .map { meta, settings, folders, results, report, figures -> [meta, settings, folders, results + ['report.html': report] + filesByName(figures, 'figures/')] }
-        .mix(sets.filter { _meta, settings, _folders, _results -> settings.train_only })
-        .combine(installation)
-        .map { _meta, settings, _folders, results, path ->
-            def refusal = folderRefusal(settings, results.keySet())
-            refusal ? error("${refusal} Then run again with -resume.") : publishSet(settings, results, path)
+        .join(PUBLISH.out.stale)
+        .map { _meta, settings, _folders, _results, stale ->
+            parsed(stale).each { name -> settings.outdir.resolve(name).delete() }
+            log.info(settings.plan.train_only ? "Models: ${settings.outdir.toUriString()}" : "Report: ${settings.outdir.resolve('report.html').toUriString()}")
+            settings.outdir
         }
 
     versions
         .mix(PLOT.out.versions)
         .map { name, version -> "${name.tokenize(':').last()}: ${version}\n".toString() }
-        .toList()
-        .map { lines -> lines.toUnique().sort().join() }
-        .combine(published.count())
-        .subscribe { text, count ->
-            if (count) {
-                file(outdir).resolve('versions.yml').text = text
-            }
-            def report = failureReport()
-            if (report) {
-                error(report)
-            }
-        }
+        .unique()
+        .combine(published.first())
+        .map { line, _outdir -> line }
+        .collectFile(name: 'versions.yml', storeDir: outdir, sort: true, cache: false)
 }

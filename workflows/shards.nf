@@ -10,16 +10,13 @@ def whole(meta) {
 
 // A shard of under 20 MB of genotypes would spend much of its time starting.
 def genomeShards(meta, settings) {
-    return shardsOf(meta, settings.genome_shards ?: Math.min(settings.genotypes.size().intdiv(20000000) + 1, 50))
+    return shardsOf(meta, settings.plan.genome_shards ?: Math.min(settings.genotypes.size().intdiv(20000000) + 1, 50))
 }
 
 // The inputs of SIMULATE, for training or for the null.
 def simulationShards(meta, settings, isNull) {
-    def count = Math.ceil(settings.replicates / settings.replicates_per_shard) as int
-    def options = settings.knowledge + settings.subMap('replicates', 'seed') + ['null': isNull]
-    return shardsOf(meta, count).collect { shard ->
-        [shard, settings.scenario_file, settings.observation, settings.demography_file, options + shard.subMap('shard', 'shards')]
-    }
+    def options = settings.options.simulate + settings.simulated.last() + ['null': isNull]
+    return shardsOf(meta, settings.plan.simulation_shards).collect { shard -> [shard] + settings.simulated.init() + [options + shard.subMap('shard', 'shards')] }
 }
 
 // Gives [meta, files] as soon as a scan's last shard is done. They are put in the shards'
@@ -46,7 +43,7 @@ def populationOf(meta) {
 // [scan's meta, settings, value] becomes [population's meta, settings, a value for each window size].
 def acrossSizes(scans) {
     return scans
-        .map { meta, settings, value -> [groupKey(populationOf(meta), settings.window_sizes.size()), [window_size: meta.window_size, settings: settings, value: value]] }
+        .map { meta, settings, value -> [groupKey(populationOf(meta), settings.plan.scans.size()), [window_size: meta.window_size, settings: settings, value: value]] }
         .groupTuple()
         .map { key, members ->
             def ordered = members.toSorted { member -> member.window_size }

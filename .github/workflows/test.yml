@@ -12,12 +12,14 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        nextflow: ["24.10.0", latest-stable]
+        include:
+          - {nextflow: "24.10.0", python: "3.11"}
+          - {nextflow: latest-stable, python: "3.13"}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: constraints.txt
       - uses: nf-core/setup-nextflow@v2

@@ -21,7 +21,7 @@ process PLOT {
     """
     sweepflow plot \\
         ${words(calls)} \\
-        ${flags(genes: genes)} \\
+        ${flags([genes: genes] + (meta.options ?: [:]))} \\
         ${piped('contig-aliases', meta.contig_aliases)} \\
         --figures figures \\
         --out report.html \\

@@ -4,7 +4,8 @@ input:
 - meta:
     type: map
     description: Travels with the files. `id` tags the task. Put the digest from VERSIONS in it, so that
-      -resume notices new code. `contig_aliases` may give a file of them, for the genes
+      -resume notices new code. `contig_aliases` may give a file of them, for the genes, and `options`
+      the step's other options
 - calls:
     type: list
     description: Folders from CALL, in the order to show them, and any failures.json

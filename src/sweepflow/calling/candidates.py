@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from sweepflow.calling.null import Null, against_all, p_values
-from sweepflow.features import Features
+from sweepflow.models.scores import Scores
 
 # Two peaks are one if they are at most this many windows apart.
 NEAREST_PEAKS = 3
@@ -28,16 +28,16 @@ class Peaks:
     last: np.ndarray
 
 
-def window_numbers(scores: Features) -> np.ndarray:
+def window_numbers(scores: Scores) -> np.ndarray:
     """Rising numbers that differ as the windows' places do, and by very much between contigs."""
     contigs = scores.columns["chrom"]
     contig_numbers = np.cumsum(np.append(False, contigs[1:] != contigs[:-1]))
     return contig_numbers * 2**40 + scores.columns["start"] // scores.definition.window_size
 
 
-def find_peaks(scores: Features) -> Peaks:
+def find_peaks(scores: Scores) -> Peaks:
     numbers = window_numbers(scores)
-    odds = against_all(scores.arrays["log_probabilities"])
+    odds = against_all(scores.log_probabilities)
     p_sweep = np.nan_to_num(expit(odds))
     adjacent = np.diff(numbers) == 1
     before, after = np.append(0, p_sweep[:-1] * adjacent), np.append(p_sweep[1:] * adjacent, 0)
@@ -91,7 +91,7 @@ def _falls_to_neutral(evidence: np.ndarray, null: Null) -> bool:
 
 
 def significance(
-    scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null
+    scores: Scores, peaks: Peaks, evidence: np.ndarray, null: Null
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each peak's p-value and q-value. `evidence` is every window's, against neutrality.
 
@@ -101,7 +101,7 @@ def significance(
     """
     tests, rows = int(scores.usable.sum()), peaks.rows
     values = p_values(null.evidence, evidence[rows])
-    numbers, odds = window_numbers(scores), against_all(scores.arrays["log_probabilities"])
+    numbers, odds = window_numbers(scores), against_all(scores.log_probabilities)
     plausible = np.flatnonzero(benjamini_hochberg(values, tests) < _PLAUSIBLE_Q_VALUE)
     # Far from neutrality, evidence no longer says where the sweep is. Summed p_sweep does.
     summed = np.append(0, np.cumsum(np.nan_to_num(expit(odds))))

@@ -1,7 +1,7 @@
 """Do the neutral simulations look like the genome's background? If not, what is to be done?"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -10,8 +10,9 @@ from sklearn.metrics import roc_auc_score
 
 from sweepflow.calling.candidates import Peaks, significance, window_numbers
 from sweepflow.calling.null import Null, against_neutral
-from sweepflow.features import Features
-from sweepflow.statistics.names import DISTANCE_LIMITS, FREQUENCY_CLASSES
+from sweepflow.calling.summary import Comparison, ModelCheck, Verdict
+from sweepflow.features.names import DISTANCE_LIMITS, FREQUENCY_CLASSES
+from sweepflow.models.scores import Scores
 
 # With this many windows, the genome can serve as its own null. The background's size cannot decide
 # that, since the worse the null fits, the more windows are set aside as near a likely sweep.
@@ -33,33 +34,27 @@ _PHRASES = {
 _SHOWN_QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.975)
 
 
-@dataclass(frozen=True)
-class Check:
-    """evidence: each window's log odds against neutrality, after any recalibration.
-
-    summary: the verdict and its grounds, as plain JSON values; docs/results.md lists them.
-    """
+class Check(NamedTuple):
+    """evidence: each window's log odds against neutrality, after any recalibration."""
 
     evidence: np.ndarray
-    summary: dict[str, Any]
-
-    @property
-    def withheld(self) -> bool:
-        return self.summary["verdict"] in ("withheld", "unchecked")
+    summary: ModelCheck
 
 
-def unchecked(scores: Features, reason: str) -> Check:
-    summary = {"verdict": "unchecked", "explanation": f"No error rate is claimed: {reason}."}
-    return Check(against_neutral(scores.arrays["log_probabilities"]), summary)
+def unchecked(scores: Scores, reason: str) -> Check:
+    summary = ModelCheck(
+        verdict=Verdict.UNCHECKED, explanation=f"No error rate is claimed: {reason}."
+    )
+    return Check(against_neutral(scores.log_probabilities), summary)
 
 
-def powerless(scores: Features, explanation: str) -> Check:
+def powerless(scores: Scores, explanation: str) -> Check:
     """Any null fits a classifier that is near chance, so no check is made."""
-    summary = {"verdict": "withheld", "cause": "classifier", "explanation": explanation}
-    return Check(against_neutral(scores.arrays["log_probabilities"]), summary)
+    summary = ModelCheck(verdict=Verdict.WITHHELD, cause="classifier", explanation=explanation)
+    return Check(against_neutral(scores.log_probabilities), summary)
 
 
-def _summaries(scores: Features) -> dict[tuple[str, str], np.ndarray]:
+def _summaries(scores: Scores) -> dict[tuple[str, str], np.ndarray]:
     spectrum = scores.arrays["spectrum"]
     shares = spectrum / np.maximum(spectrum.sum(axis=1, keepdims=True), 1)
     size = scores.definition.window_size or 1
@@ -78,8 +73,9 @@ def _summaries(scores: Features) -> dict[tuple[str, str], np.ndarray]:
     }
 
 
-def _compare(observed: np.ndarray, simulated: np.ndarray) -> dict[str, Any] | None:
-    """The shift is the normal score of the observed median among the simulations."""
+def _compare(
+    group: str, name: str, observed: np.ndarray, simulated: np.ndarray
+) -> Comparison | None:
     observed, simulated = observed[~np.isnan(observed)], simulated[~np.isnan(simulated)]
     if len(observed) == 0 or len(simulated) == 0:
         return None
@@ -87,11 +83,13 @@ def _compare(observed: np.ndarray, simulated: np.ndarray) -> dict[str, Any] | No
     below, not_above = np.sum(simulated < median), np.sum(simulated <= median)
     # Of the ranks that tied values span, the one nearest the middle is taken.
     rank = np.clip(len(simulated) / 2, below, not_above)
-    return {
-        "observed": np.quantile(observed, _SHOWN_QUANTILES).tolist(),
-        "simulated": np.quantile(simulated, _SHOWN_QUANTILES).tolist(),
-        "shift": float(ndtri((rank + 0.5) / (len(simulated) + 1))),
-    }
+    return Comparison(
+        group=group,
+        name=name,
+        observed=np.quantile(observed, _SHOWN_QUANTILES).tolist(),
+        simulated=np.quantile(simulated, _SHOWN_QUANTILES).tolist(),
+        shift=float(ndtri((rank + 0.5) / (len(simulated) + 1))),
+    )
 
 
 def _separability(observed: np.ndarray, simulated: np.ndarray) -> float | None:
@@ -125,7 +123,7 @@ def _recalibrate(evidence: np.ndarray, background: np.ndarray, null: Null) -> np
     return np.minimum(evidence, null_middle + (evidence - middle) / stretch)
 
 
-def _background(scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null) -> np.ndarray:
+def _background(scores: Scores, peaks: Peaks, evidence: np.ndarray, null: Null) -> np.ndarray:
     """The usable windows that are not near a likely sweep."""
     numbers = window_numbers(scores)
     likely = numbers[peaks.rows[significance(scores, peaks, evidence, null)[1] <= _LIKELY_Q_VALUE]]
@@ -140,29 +138,27 @@ def _background(scores: Features, peaks: Peaks, evidence: np.ndarray, null: Null
 class _Agreement:
     """tolerance: two standard errors of the background's medians, in SDs."""
 
-    comparisons: list[dict[str, Any]]
+    comparisons: list[Comparison]
     tolerance: float
     auc: float | None
 
     @classmethod
-    def of(cls, background: Features, neutral: Features) -> "_Agreement":
+    def of(cls, background: Scores, neutral: Scores) -> "_Agreement":
         observed, simulated = _summaries(background), _summaries(neutral)
         comparisons = [
-            {"group": key[0], "name": key[1]} | found
-            for key in observed
-            if (found := _compare(observed[key], simulated[key]))
+            found for key in observed if (found := _compare(*key, observed[key], simulated[key]))
         ]
         tables = (np.column_stack(list(each.values())) for each in (observed, simulated))
         tolerance = 2.5 / np.sqrt(max(len(background) / _WINDOWS_PER_INDEPENDENT, 1))
         return cls(comparisons, tolerance, _separability(*tables))
 
     @property
-    def worst(self) -> dict[str, Any]:
-        return max(self.comparisons, key=lambda comparison: abs(comparison["shift"]))
+    def worst(self) -> Comparison:
+        return max(self.comparisons, key=lambda comparison: abs(comparison.shift))
 
     @property
     def excess(self) -> float:
-        return abs(self.worst["shift"]) - self.tolerance
+        return abs(self.worst.shift) - self.tolerance
 
     @property
     def fits(self) -> bool:
@@ -175,8 +171,8 @@ def _is_inflated(background: np.ndarray, null: Null, tolerance: float) -> bool:
     return bool(shift - tolerance > _FITTING_SHIFT)
 
 
-def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
-    raw = against_neutral(scores.arrays["log_probabilities"])
+def check_model(scores: Scores, peaks: Peaks, null: Null) -> Check:
+    raw = against_neutral(scores.log_probabilities)
     background = _background(scores, peaks, raw, null)
     agreement = _Agreement.of(scores.take(background), null.neutral)
     ample = bool(scores.usable.sum() >= AMPLE_WINDOWS)
@@ -189,38 +185,38 @@ def check_model(scores: Features, peaks: Peaks, null: Null) -> Check:
     worst = agreement.worst
     grounds = (
         f"The summary that differs most between {background.sum():,} background windows and the "
-        f"neutral simulations is {_PHRASES[worst['group']].format(worst['name'])}, by "
-        f"{worst['shift']:+.1f} SD."
+        f"neutral simulations is {_PHRASES[worst.group].format(worst.name)}, by "
+        f"{worst.shift:+.1f} SD."
     )
     if agreement.excess > _WITHHELD_SHIFT[bool(background.sum() >= AMPLE_WINDOWS)]:
-        verdict, evidence = "withheld", _recalibrate(raw, background, null)
+        verdict, evidence = Verdict.WITHHELD, _recalibrate(raw, background, null)
         meaning = (
             "The simulations do not look like these data, so no error rate is claimed and no "
             "region is called. Let sweepflow fit the scenario, give a mask, and check that the "
             "samples are one population."
         )
     elif not ample:
-        verdict = "weak"
+        verdict = Verdict.WEAK
         meaning = (
             f"With under {AMPLE_WINDOWS} windows the check is weak: a summary could "
             f"be off by {agreement.tolerance:.1f} SD unnoticed. The error rate rests on the "
             "simulated null alone, which spans the fit's uncertainty."
         )
     elif agreement.fits and not _is_inflated(raw[background], null, agreement.tolerance):
-        verdict, meaning = "fits", "The simulations look like the genome's background."
+        verdict, meaning = Verdict.FITS, "The simulations look like the genome's background."
     else:
-        verdict = "recalibrated"
+        verdict = Verdict.RECALIBRATED
         meaning = (
             "The simulations differ from the genome's background, so the evidence was "
             "recalibrated against that background."
         )
-    summary = {
-        "verdict": verdict,
-        "explanation": f"{meaning} {grounds}",
-        "background_windows": int(background.sum()),
-        "share_above_null_95": float(np.mean(raw[background] > null.ordinary_evidence)),
-        "classifier_auc": agreement.auc,
-        "quantiles": list(_SHOWN_QUANTILES),
-        "comparisons": agreement.comparisons,
-    }
+    summary = ModelCheck(
+        verdict=verdict,
+        explanation=f"{meaning} {grounds}",
+        background_windows=int(background.sum()),
+        share_above_null_95=float(np.mean(raw[background] > null.ordinary_evidence)),
+        classifier_auc=agreement.auc,
+        quantiles=list(_SHOWN_QUANTILES),
+        comparisons=agreement.comparisons,
+    )
     return Check(evidence, summary)

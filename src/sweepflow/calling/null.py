@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from sweepflow.calling.windows import grouped
-from sweepflow.features import Features
-from sweepflow.frames import WINDOWS_PER_FRAME
+from sweepflow.core.frames import WINDOWS_PER_FRAME
+from sweepflow.models.scores import Scores
 
 # The fewest simulations, of each kind, on which an error rate may rest.
 LEAST_NEUTRAL, LEAST_LINKED = 100, 30
@@ -57,23 +57,23 @@ class Null:
         rising, and their `against_all`.
     """
 
-    neutral: Features
+    neutral: Scores
     distances: np.ndarray
     shoulders: np.ndarray
 
     @classmethod
-    def of(cls, scores: Features) -> "Null":
+    def of(cls, scores: Scores) -> "Null":
         linked = scores.take(np.char.startswith(scores.columns["label"], "linked"))
         positions = linked.columns["position"] / scores.definition.window_size
         distances = abs(positions - WINDOWS_PER_FRAME / 2)
         order = np.argsort(distances, kind="stable")
-        shoulders = against_all(linked.arrays["log_probabilities"])
+        shoulders = against_all(linked.log_probabilities)
         neutral = scores.take(scores.columns["label"] == "neutral")
         return cls(neutral, distances[order], shoulders[order])
 
     @cached_property
     def evidence(self) -> np.ndarray:
-        return against_neutral(self.neutral.arrays["log_probabilities"])
+        return against_neutral(self.neutral.log_probabilities)
 
     @cached_property
     def ordinary_evidence(self) -> float:

@@ -1,7 +1,6 @@
 """Whether a classifier can tell sweeps from neutral sequence at all, and if not, why."""
 
-from typing import Any
-
+from sweepflow.models.scores import ModelCard
 from sweepflow.scenario.model import Scenario
 
 # Halfway from chance to perfect. With two normal scores this far apart, 2% of sweeps reach the
@@ -14,9 +13,8 @@ _FOOTPRINTS = (1, 1000)
 _FEW_EXAMPLES = 2000
 
 
-def _likely_cause(model: dict[str, Any]) -> str:
-    if model["scenario"]:
-        scenario = Scenario.model_validate(model["scenario"])
+def _likely_cause(scenario: Scenario | None, examples: int) -> str:
+    if scenario:
         size = scenario.effective_size()
         alpha = 2 * size * scenario.sweeps.selection_coefficient.quantile(0.5)
         theta, rho = (
@@ -43,18 +41,18 @@ def _likely_cause(model: dict[str, Any]) -> str:
             )
         if scenario.sweeps.age.quantile(0.5) > size:
             return "the simulated sweeps are so old that their traces are gone. Lower their age."
-    if (examples := model["metrics"].get("training_examples", 0)) < _FEW_EXAMPLES:
+    if examples < _FEW_EXAMPLES:
         return f"it was trained on only {examples:,} simulations. Raise --replicates."
     return "the sample is too small, or too many of its calls are missing, for sweeps to show."
 
 
-def near_chance(model: dict[str, Any]) -> str | None:
-    """model: what scores record of theirs. Returns why it cannot scan, if it cannot."""
-    auc = model.get("metrics", {}).get("neutral_auc", 1)
-    if auc >= _LEAST_AUC:
+def near_chance(model: ModelCard) -> str | None:
+    """Why it cannot scan, if it cannot."""
+    if model.metrics is None or (auc := model.metrics.neutral_auc) >= _LEAST_AUC:
         return None
+    cause = _likely_cause(model.scenario, model.metrics.training_examples)
     return (
         f"The classifier is near chance: it tells simulated sweeps from neutral sequence with an "
         f"AUC of {auc:.2f}, where 0.5 is guessing. So this is not a scan, and says nothing about "
-        f"whether there are sweeps. The likely cause is that {_likely_cause(model)}"
+        f"whether there are sweeps. The likely cause is that {cause}"
     )

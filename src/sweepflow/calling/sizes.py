@@ -6,19 +6,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from sweepflow.calling.candidates import NEAREST_PEAKS, benjamini_hochberg
-from sweepflow.calling.tables import Table
+from sweepflow.calling.summary import Summary
+from sweepflow.calling.tables import Columns
+from sweepflow.core.frames import OK
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scan:
-    """tests: the windows that were tested, of which there are none where calls are withheld."""
+    """A genome at one window size."""
 
-    window_size: int
-    candidates: Table
-    tests: int
+    summary: Summary
+    windows: Columns
+    candidates: Columns
+
+    @property
+    def tests(self) -> int:
+        """The windows that were tested, of which there are none where calls are withheld."""
+        return 0 if self.summary.model_check.withheld else self.summary.windows.get(OK, 0)
 
 
-def _joined(scans: Sequence[Scan]) -> Table:
+def _joined(scans: Sequence[Scan]) -> Columns:
     """A scan without estimates has NaN for them, and its candidates' ends for the position."""
     names = max((list(scan.candidates) for scan in scans), key=len)
     tables = []
@@ -26,13 +33,13 @@ def _joined(scans: Sequence[Scan]) -> Table:
         own, rows = scan.candidates, len(scan.candidates["chrom"])
         absent = {name: np.full(rows, np.nan) for name in names}
         absent |= {"position_low": own["start"], "position_high": own["end"] - 1}
-        tables.append(absent | own | {"window_size": np.full(rows, scan.window_size)})
+        tables.append(absent | own | {"window_size": np.full(rows, scan.summary.window_size)})
     return {
         name: np.concatenate([table[name] for table in tables]) for name in [*names, "window_size"]
     }
 
 
-def reconcile(scans: Sequence[Scan]) -> Table:
+def reconcile(scans: Sequence[Scan]) -> Columns:
     """Each locus once, at the size where its p-value is lowest, best first.
 
     Every window of every size counts as a test, which pays for choosing the lowest. Sizes whose

@@ -1,18 +1,16 @@
 """The tables of windows and of candidates; docs/results.md describes their columns."""
 
-from typing import Any
-
 import numpy as np
 
 from sweepflow.calling.candidates import Peaks, window_numbers
 from sweepflow.calling.null import Null, against_neutral
 from sweepflow.calling.windows import log_prior, probability_columns
-from sweepflow.features import Features
-from sweepflow.frames import CENTRAL_WINDOW
+from sweepflow.core.frames import CENTRAL_WINDOW
 from sweepflow.models.ranges import ESTIMATED
+from sweepflow.models.scores import Scores
 from sweepflow.scenario.model import Scenario
 
-Table = dict[str, np.ndarray]
+Columns = dict[str, np.ndarray]
 
 # An inversion holds LD over many windows and, unlike a sweep, keeps its diversity.
 _INVERSION_WINDOWS, _INVERSION_QUANTILE, _INVERSION_DIVERSITY = 8, 0.99, 0.9
@@ -20,7 +18,7 @@ _INVERSION_WINDOWS, _INVERSION_QUANTILE, _INVERSION_DIVERSITY = 8, 0.99, 0.9
 _LISTED_P_VALUE, _LEAST_LISTED = 0.02, 10
 
 
-def inversion_like(scores: Features, null: Null) -> np.ndarray:
+def inversion_like(scores: Scores, null: Null) -> np.ndarray:
     """The windows in long runs of distant LD that neutral frames hardly show."""
     distant = null.neutral.arrays["decay"][:, -1]
     if np.isnan(distant).all():
@@ -38,10 +36,10 @@ def inversion_like(scores: Features, null: Null) -> np.ndarray:
 
 
 def window_table(
-    scores: Features, evidence: np.ndarray, prevalence: float, inverted: np.ndarray
-) -> Table:
+    scores: Scores, evidence: np.ndarray, prevalence: float, inverted: np.ndarray
+) -> Columns:
     """All columns, with `q_value` still unknown."""
-    log_probabilities = scores.arrays["log_probabilities"]
+    log_probabilities = scores.log_probabilities
     weights = np.tile(log_prior(prevalence, log_probabilities.shape[1]), (len(scores), 1))
     # Evidence that recalibration took from a window goes to its being neutral, the last class.
     weights[:, -1] += against_neutral(log_probabilities) - evidence
@@ -54,20 +52,20 @@ def window_table(
     return table
 
 
-def sweep_classes(windows: Table, rows: np.ndarray) -> np.ndarray:
+def sweep_classes(windows: Columns, rows: np.ndarray) -> np.ndarray:
     """A model with two classes cannot say which kind a sweep is."""
     hard, soft = windows["p_hard"][rows], windows["p_soft"][rows]
     return np.select([hard >= soft, hard < soft], ["hard", "soft"], "sweep")
 
 
 def candidate_table(
-    scores: Features,
-    windows: Table,
+    scores: Scores,
+    windows: Columns,
     peaks: Peaks,
     p_values: np.ndarray,
     q_values: np.ndarray,
-    scenario: dict[str, Any],
-) -> Table:
+    scenario: Scenario | None,
+) -> Columns:
     """Best first by p-value, or without any in the order of their peaks' heights.
 
     Where the q-values are withheld, as NaN, the p-values rank the candidates but are not shown.
@@ -86,7 +84,7 @@ def candidate_table(
         "p_value": np.where(withheld, np.nan, p_values),
     } | {name: windows[name][rows] for name in ("p_hard", "p_soft", "evidence", "flag")}
     table["peak_window"] = windows["start"][rows]
-    if "estimates" in scores.arrays:
+    if "estimates" in scores.arrays and scenario:
         table |= _estimates(scores.take(rows), scenario)
         table["peak"] = np.clip(table.pop("position"), start, end - 1)
     order = np.lexsort([np.arange(len(rows)), np.nan_to_num(p_values)])
@@ -95,9 +93,8 @@ def candidate_table(
     return {name: column[order[listed]] for name, column in table.items()}
 
 
-def _estimates(peaks: Features, scenario_fields: dict[str, Any]) -> Table:
+def _estimates(peaks: Scores, scenario: Scenario) -> Columns:
     """Medians and 90% intervals: scaled by the effective size, and natural if rates are known."""
-    scenario = Scenario.model_validate(scenario_fields)
     size = scenario.effective_size()
     natural = 1.0 if scenario.rates_known else np.nan
     found = dict(zip(ESTIMATED, peaks.arrays["estimates"].transpose(1, 0, 2), strict=True))
@@ -112,7 +109,7 @@ def _estimates(peaks: Features, scenario_fields: dict[str, Any]) -> Table:
         "age_generations": natural * found["age"],
         "final_frequency": found["final_frequency"],
     }
-    table: Table = {}
+    table: Columns = {}
     for name, values in quantities.items():
         table |= {name: values[:, 1], f"{name}_low": values[:, 0], f"{name}_high": values[:, 2]}
     return table

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sweepflow.frames import CLASSES, CLASSES_BY_NUMBER, WINDOWS_PER_FRAME, sweep_columns
+from sweepflow.core.frames import CLASSES, CLASSES_BY_NUMBER, WINDOWS_PER_FRAME, sweep_columns
+from sweepflow.models.scores import Scores
 
 NO_CLASS = "NA"
 
@@ -42,3 +43,13 @@ def probability_columns(
     known = dict(zip(classes, probabilities.T, strict=True))
     columns |= {f"p_{name}": known.get(name, np.full(len(likeliest), np.nan)) for name in CLASSES}
     return columns | {"p_sweep": probabilities[:, : sweep_columns(classes)].sum(axis=1)}
+
+
+def score_table(scores: Scores) -> dict[str, np.ndarray]:
+    """Any rows' likeliest classes and probabilities, simulated ones too."""
+    probabilities = probability_columns(scores.log_probabilities)
+    if scores.observed:
+        return scores.columns | probabilities
+    columns = {name: column for name, column in scores.columns.items() if name != "stream"}
+    identity = {"replicate": columns.pop("index"), "true_class": columns.pop("label")}
+    return identity | probabilities | columns

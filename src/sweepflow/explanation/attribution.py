@@ -7,18 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sweepflow.architectures import SNP_NETWORKS
-from sweepflow.errors import InputError
-from sweepflow.features import Features
-from sweepflow.models.classifier import architecture_module
+from sweepflow.core.errors import InputError
+from sweepflow.features.rows import Features
 from sweepflow.models.model import Model
-from sweepflow.options import MOST_WINDOW_SIZES
+from sweepflow.models.registry import PERMUTATION
 
 if TYPE_CHECKING:
     from sweepflow.explanation.gradients import Gradients
     from sweepflow.explanation.snp_gradients import SnpGradients
-
-_NETWORK_METHODS = ("integrated-gradients", "gradient")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +57,7 @@ class Attribution:
 
 
 def choose_method(model: Model, method: str | None) -> str:
-    methods = ("permutation",) if model.architecture == "extra-trees" else _NETWORK_METHODS
+    methods = model.design.methods
     if method not in (None, *methods):
         raise InputError(
             f"--method {method} does not suit a {model.architecture} model. Choose "
@@ -77,13 +73,13 @@ def centred(label: str, classes: Sequence[str]) -> np.ndarray:
     return (np.array(classes) == label) - 1 / len(classes)
 
 
-@functools.lru_cache(maxsize=MOST_WINDOW_SIZES)
+@functools.lru_cache(maxsize=16)
 def gradients_of(model: Model) -> "Gradients | SnpGradients":
     # TensorFlow is slow to import, and trees do not need it.
     from sweepflow.explanation.gradients import Gradients
     from sweepflow.explanation.snp_gradients import SnpGradients
 
-    return SnpGradients(model) if model.architecture in SNP_NETWORKS else Gradients(model)
+    return SnpGradients(model) if model.design.reads_snps else Gradients(model)
 
 
 def attribute(
@@ -92,7 +88,7 @@ def attribute(
     """Explain each frame's score for its label. The model must be able to read the frames."""
     method = choose_method(model, method)
     arrays = frames.arrays
-    if method == "permutation":
+    if method == PERMUTATION:
         return [
             _permutation(model, frame, label)
             for frame, label in zip(arrays["normalised"], labels, strict=True)
@@ -107,8 +103,8 @@ def _permutation(model: Model, frame: np.ndarray, label: str) -> Attribution:
     cells = np.eye(frame.size, dtype=bool).reshape(-1, 1, *frame.shape)
     swapped = np.where(cells, neutral, frame).reshape(-1, *frame.shape)
     frames = np.concatenate([[frame, np.median(neutral, axis=0)], swapped])
-    found = architecture_module(model.architecture).predict(model.weights, {"normalised": frames})
+    found = model.design.module.predict(model.weights, {"normalised": frames})
     scores = found["logits"] @ centred(label, model.classes) / model.temperature
     falls = scores[0] - scores[2:].reshape(*frame.shape, -1).mean(axis=2)
     panel = Panel("windows", list(model.definition.names), falls.T)
-    return Attribution(label, "permutation", float(scores[0]), float(scores[1]), [panel])
+    return Attribution(label, PERMUTATION, float(scores[0]), float(scores[1]), [panel])

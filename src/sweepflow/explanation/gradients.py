@@ -4,7 +4,6 @@ import numpy as np
 
 from sweepflow.explanation.attribution import Attribution, Panel, centred
 from sweepflow.models.backend import keras, tf
-from sweepflow.models.classifier import architecture_module
 from sweepflow.models.model import Model
 from sweepflow.models.network import Arrays
 
@@ -48,7 +47,7 @@ class Gradients:
     """Of a network that reads statistics. They are per standard deviation of an input."""
 
     def __init__(self, model: Model) -> None:
-        self._model, self._module = model, architecture_module(model.architecture)
+        self._model, self._module = model, model.design.module
         neutral = {
             name: np.ma.median(np.ma.masked_invalid(model.weights[f"neutral/{name}"]), axis=0)
             for name in model.arrays

@@ -5,12 +5,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from sweepflow.core.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
+from sweepflow.core.wording import number, words
 from sweepflow.explanation.attribution import Attribution
-from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
-from sweepflow.report.prose import number
-from sweepflow.report.style import STATISTIC_LABELS, words
-from sweepflow.statistics.names import DERIVED_STATISTICS, DETAIL_CHANNELS, FREQUENCY_CLASSES
-from sweepflow.statistics.snps import FREQUENCY_GROUPS
+from sweepflow.features.names import (
+    DERIVED_STATISTICS,
+    DETAIL_CHANNELS,
+    FREQUENCY_CLASSES,
+    STATISTIC_LABELS,
+)
+from sweepflow.features.statistics.snps import FREQUENCY_GROUPS
 
 # Each kind of evidence, and the statistics that can stand for it.
 _WITNESSES: dict[str, tuple[str, ...]] = {

@@ -9,12 +9,16 @@ from sweepflow.explanation.gradients import (
     filter_panels,
     mirrored_scores,
 )
+from sweepflow.features.statistics.snps import (
+    FREQUENCY_GROUPS,
+    MINOR_GROUPS,
+    PARTS,
+    frequency_groups,
+)
 from sweepflow.models.backend import tf
-from sweepflow.models.classifier import architecture_module
 from sweepflow.models.model import Model
 from sweepflow.models.network import Arrays
 from sweepflow.models.snp_network import SnpNetwork, levels, parts_of
-from sweepflow.statistics.snps import FREQUENCY_GROUPS, MINOR_GROUPS, PARTS, frequency_groups
 
 
 class SnpGradients:
@@ -26,7 +30,7 @@ class SnpGradients:
     """
 
     def __init__(self, model: Model) -> None:
-        self._model, self._module = model, architecture_module(model.architecture)
+        self._model, self._module = model, model.design.module
         self.network: SnpNetwork = self._module.trained_network(model.weights)
         self._convolutions = convolutions_of(self.network.body)
 

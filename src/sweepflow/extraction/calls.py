@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sweepflow.errors import SharedInputError
+from sweepflow.core.errors import SharedInputError
 from sweepflow.extraction import kernels
 from sweepflow.formats.vcf_batches import Batch
 from sweepflow.formats.vcf_file import VcfFile

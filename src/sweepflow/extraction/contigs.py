@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sweepflow import intervals
+from sweepflow.core import intervals
+from sweepflow.core.genotypes import Genotypes
 from sweepflow.extraction import kernels
 from sweepflow.extraction.coding import code_snps
 from sweepflow.extraction.side_files import NO_BASES, Tracks
 from sweepflow.extraction.sites import Sites, Stretch, resolve_stretch
 from sweepflow.extraction.store import RecordStore
 from sweepflow.formats.regions import OPEN_END
-from sweepflow.genotypes import Genotypes
 
 # In an all-sites VCF, at least this share of the recorded bases directly follow another.
 _ALL_SITES_ADJACENT = 0.75

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import tempfile
+import weakref
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -10,22 +11,21 @@ from typing import BinaryIO
 import numpy as np
 from tqdm import tqdm
 
-from sweepflow.errors import InputError, SharedInputError
+from sweepflow.core.errors import InputError, SharedInputError
+from sweepflow.core.wording import describe_counts, listing
 from sweepflow.extraction import kernels
-from sweepflow.extraction.calls import CallRules
 from sweepflow.extraction.contigs import Contig
+from sweepflow.extraction.genome import Genome, GenotypeWriter
 from sweepflow.extraction.options import DataOptions
 from sweepflow.extraction.populations import SampleTable
-from sweepflow.extraction.records import packed_batches
+from sweepflow.extraction.reader import Reader, open_readers
 from sweepflow.extraction.sample_checks import check_samples
 from sweepflow.extraction.side_files import SideFiles
 from sweepflow.extraction.store import RecordStore
-from sweepflow.formats.archive import create_archive
 from sweepflow.formats.contig_names import ContigNames, natural_order, read_aliases
-from sweepflow.formats.genotype_file import GenotypeWriter
 from sweepflow.formats.regions import Regions
-from sweepflow.formats.text import listing
-from sweepflow.formats.vcf_file import VcfFile
+from sweepflow.runtime.archive import create_archive
+from sweepflow.runtime.output import nearest_folder
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Dataset:
     def __init__(self, options: DataOptions, scratch: BinaryIO) -> None:
         """No record is read yet. scratch: an empty file, which gets the ancestral sequences."""
         self._options, self._source = options, listing(map(str, options.vcf), 3)
-        self._files = [VcfFile(path) for path in options.vcf]
+        self._files = open_readers(options)
         self.table = SampleTable(self._files, options.samples, options.population_column)
         self.lengths = _lengths(self._files, [], only_true=True)
         self._header = ContigNames(self.lengths)
@@ -55,15 +55,11 @@ class Dataset:
 
     def _read(self, store: RecordStore, samples: Sequence[str]) -> None:
         options = self._options
-        for rules in [
-            CallRules.of(file, options.min_depth, options.min_gq) for file in self._files
-        ]:
-            path = rules.file.path
+        sources = [(at.path, at.batches(samples, self._regions, options)) for at in self._files]
+        for path, batches in sources:
             bar = tqdm(desc=f"Reading {path.name}", unit=" records", disable=None, leave=False)
             with bar:
-                for batch in packed_batches(
-                    rules, samples, self._regions, reads_ancestral=not options.ancestral
-                ):
+                for batch in batches:
                     is_new = batch.contig not in store.contigs
                     store.add(batch)
                     if is_new:
@@ -94,8 +90,8 @@ class Dataset:
             )
             raise SharedInputError(f"{self._source}: there are no records{where}.")
 
-    def extract(self, population: str | None, out: Path) -> None:
-        """Write the genotypes of one population, for `GenotypeFiles`."""
+    def extract(self, population: str | None, out: Path) -> Genome:
+        """The genotypes of one population, which are kept in the file `out`."""
         chosen, regions = self.table.population(population), self._regions
         with (
             create_archive(out, "genotypes") as archive,
@@ -150,13 +146,26 @@ class Dataset:
             logger.info("Their calls: %s.", describe_counts(calls))
         for line in (*remarks, *filter(None, [findings.refusal])):
             logger.info(line)
+        return Genome([out])
 
 
-def describe_counts(counts: Mapping[str, int]) -> str:
-    return listing((f"{n:,} {cause.replace('_', ' ')}" for cause, n in counts.items() if n), 99)
+def extract(options: DataOptions, population: str | None = None, out: Path | None = None) -> Genome:
+    """One population's genotypes. They may outgrow the memory, so they are kept in a file.
+
+    out: that file; by default a temporary one, which goes when they do.
+    """
+    if options.contig_aliases and not options.side_files:
+        logger.warning("--contig-aliases has no effect, since no side file names contigs.")
+    if out is None:
+        folder = tempfile.TemporaryDirectory(prefix="sweepflow-")
+        genome = extract(options, population, Path(folder.name) / "genotypes")
+        weakref.finalize(genome, folder.cleanup)
+        return genome
+    with tempfile.TemporaryFile(dir=nearest_folder(out.parent)) as scratch:
+        return Dataset(options, scratch).extract(population, out)
 
 
-def _lengths(files: Sequence[VcfFile], read: list[str], *, only_true: bool) -> dict[str, int]:
+def _lengths(files: Sequence[Reader], read: list[str], *, only_true: bool) -> dict[str, int]:
     """Of every contig that the files are known to have; 0 where no header gives it."""
     lengths = dict.fromkeys(read, 0)
     for file in files:

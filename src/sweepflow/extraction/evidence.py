@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sweepflow.core.genotypes import unpack_bits
 from sweepflow.extraction import kernels
 from sweepflow.extraction.sites import Sites, count_bits
-from sweepflow.genotypes import unpack_bits
 
 _COMMON_FREQUENCY = 0.05
 _MOST_THINNED_SNPS = 12_000

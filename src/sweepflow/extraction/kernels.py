@@ -6,7 +6,7 @@ call fills the first and leaves the second missing.
 
 import numpy as np
 
-from sweepflow.compiled import kernel, popcount
+from sweepflow.runtime.compiled import kernel, popcount
 
 # What an allele puts at the first base of its record. The bases A, C, G and T are 0 to 3.
 UNKNOWN_BASE = 4

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
+from sweepflow.core.wording import listing
+from sweepflow.extraction.reader import Reader
 from sweepflow.formats.samples import ONLY_POPULATION, read_samples
-from sweepflow.formats.text import listing
-from sweepflow.formats.vcf_file import VcfFile
 
 logger = logging.getLogger(__name__)
 
 # The check for relatives compares every pair.
 MOST_INDIVIDUALS = 10_000
+LEAST_SCANNED_CHROMOSOMES = 10
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Population:
 class SampleTable:
     """members: for each population that has samples in the VCF, those samples."""
 
-    def __init__(self, files: Sequence[VcfFile], path: Path | None, column: str | None) -> None:
+    def __init__(self, files: Sequence[Reader], path: Path | None, column: str | None) -> None:
         self._files, self._path = files, path
         self._in_vcf = {name for file in files for name in file.samples}
         self._listed, self._notes = dict.fromkeys(self._in_vcf, ONLY_POPULATION), []
@@ -36,8 +37,6 @@ class SampleTable:
             table = read_samples(path, self._in_vcf, column)
             self._listed, self._notes = table.populations, [table.note]
             logger.info(table.note)
-        elif column:
-            raise InputError("--population-column needs --samples, the table that has the column.")
         self.members: dict[str, list[str]] = {}
         for name in sorted(self._in_vcf.intersection(self._listed)):
             self.members.setdefault(self._listed[name], []).append(name)
@@ -69,7 +68,9 @@ class SampleTable:
                     "files of the same samples, or list only the shared ones in --samples."
                 )
 
-    def choose(self, requested: Sequence[str] | None, minimum: int) -> list[str]:
+    def choose(
+        self, requested: Sequence[str] | None, minimum: int = LEAST_SCANNED_CHROMOSOMES // 2
+    ) -> list[str]:
         """Those to analyse. Without a request, all that have `minimum` individuals in the VCF."""
         for name in requested or ():
             self.check(name)

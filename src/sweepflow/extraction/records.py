@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
+from sweepflow.core.genotypes import word_count
 from sweepflow.extraction import kernels
 from sweepflow.extraction.alleles import (
     ALONE,
@@ -20,7 +21,6 @@ from sweepflow.extraction.calls import CallRules, phase_sets
 from sweepflow.extraction.kernels import REFERENCE_BASE, UNKNOWN_BASE
 from sweepflow.formats.regions import Regions
 from sweepflow.formats.vcf_batches import Batch, read_batches
-from sweepflow.genotypes import word_count
 
 # length: the bases that a record vouches for, which is 1 except for the blocks of a gVCF.
 # called: the individuals with a call. copy: it stands for a further SNP of a record.

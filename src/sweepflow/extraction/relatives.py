@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sweepflow.core.genotypes import pack_bits
 from sweepflow.extraction import kernels
-from sweepflow.genotypes import pack_bits
 
 # Distances are 0 for duplicates, 0.5 for first-degree relatives and 1 for the unrelated.
 _DUPLICATE_DISTANCE = 0.1

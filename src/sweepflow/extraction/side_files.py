@@ -10,8 +10,9 @@ from typing import Any, BinaryIO, Generic, TypeVar
 
 import numpy as np
 
-from sweepflow import intervals
-from sweepflow.errors import InputError, SharedInputError
+from sweepflow.core import intervals
+from sweepflow.core.errors import InputError, SharedInputError
+from sweepflow.core.wording import listing
 from sweepflow.extraction.alleles import BASE_CODES
 from sweepflow.extraction.kernels import UNKNOWN_BASE
 from sweepflow.extraction.options import DataOptions
@@ -25,7 +26,7 @@ from sweepflow.formats.contig_names import (
 )
 from sweepflow.formats.fasta import Entry, accessible_bases, is_fasta, read_fasta
 from sweepflow.formats.genetic_map import UNNAMED, map_of_stretch, read_genetic_map
-from sweepflow.formats.text import leading_lines, listing, open_text
+from sweepflow.formats.text import leading_lines, open_text
 
 NO_BASES = np.empty((0, 2), dtype=np.int64)
 # A map that spans less than the first share of the data is refused, and than the second noted.

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from sweepflow import intervals
+from sweepflow.core import intervals
+from sweepflow.core.genotypes import pack_bits
 from sweepflow.extraction import kernels
 from sweepflow.extraction.kernels import CARRIED, FIRST_PLACES, MISSING, UNKNOWN_BASE, USED
-from sweepflow.genotypes import pack_bits
 
 
 def count_bits(words: np.ndarray) -> np.ndarray:

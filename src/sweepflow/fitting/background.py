@@ -5,14 +5,13 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from sweepflow import intervals
-from sweepflow.coalescent.rates import RateMap
-from sweepflow.features import OK
-from sweepflow.fitting.layout import Layout
-from sweepflow.fitting.survey import heterozygosity
-from sweepflow.frames import WINDOWS_PER_FRAME
-from sweepflow.genotypes import Genotypes
-from sweepflow.statistics.spectrum import spectra_and_decay
+from sweepflow.core import intervals
+from sweepflow.core.frames import OK, WINDOWS_PER_FRAME
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.core.rates import RateMap
+from sweepflow.features.statistics.spectrum import spectra_and_decay
+from sweepflow.observation.layout import Layout
+from sweepflow.observation.survey import heterozygosity
 
 # A window is left out, with two neighbours a side, if it is this many SDs too rich in rare alleles.
 _SWEPT_DEVIATIONS = 3.0

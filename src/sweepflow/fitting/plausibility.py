@@ -1,7 +1,7 @@
 """Could the rates and the history that were given have given these genotypes?"""
 
-from sweepflow.coalescent.history import SizeHistory
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
+from sweepflow.core.history import SizeHistory
 from sweepflow.scenario.knowledge import Knowledge
 
 # Measured rates in eukaryotes run from about 1e-11, in ciliates, to 1e-7 per base and generation.

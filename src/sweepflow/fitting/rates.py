@@ -9,14 +9,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sweepflow.coalescent.replicates import Simulator
+from sweepflow.core.frames import WINDOWS_PER_FRAME
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.features.names import DISTANCE_LIMITS
 from sweepflow.fitting.background import Windows, spread
-from sweepflow.fitting.layout import LEAST_ACCESSIBLE_WINDOW
-from sweepflow.frames import WINDOWS_PER_FRAME
-from sweepflow.genotypes import Genotypes
+from sweepflow.observation.layout import LEAST_ACCESSIBLE_WINDOW
 from sweepflow.scenario.model import Scenario, Variation
 from sweepflow.scenario.priors import Prior
-from sweepflow.statistics.names import DISTANCE_LIMITS
+from sweepflow.simulation.replicates import Simulator
 
 _FRAMES = 80
 _LOG_DISTANCES = np.log(np.convolve([0, *DISTANCE_LIMITS], [0.5, 0.5], mode="valid"))

@@ -6,22 +6,22 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from sweepflow.coalescent.history import SizeHistory
-from sweepflow.errors import InputError
-from sweepflow.features import OK
+from sweepflow.core.errors import InputError
+from sweepflow.core.frames import OK, WINDOWS_PER_FRAME
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.core.history import Epoch, SizeHistory
 from sweepflow.fitting import scales
 from sweepflow.fitting.background import Windows, choose_templates, neutral_looking
-from sweepflow.fitting.layout import Layout, lay_out
-from sweepflow.fitting.phase import Phase
 from sweepflow.fitting.plausibility import check_mutation, check_recombination
 from sweepflow.fitting.rates import Matcher, Recombination, around
 from sweepflow.fitting.scales import significant
 from sweepflow.fitting.size_history import Spectrum, fit_histories
-from sweepflow.fitting.survey import Survey
-from sweepflow.frames import WINDOWS_PER_FRAME
-from sweepflow.genotypes import Genotypes
+from sweepflow.observation.layout import Layout, lay_out
+from sweepflow.observation.model import Observation
+from sweepflow.observation.phase import Phase
+from sweepflow.observation.survey import Survey
 from sweepflow.scenario.knowledge import Knowledge
-from sweepflow.scenario.model import Epoch, Observation, Scenario, Variation
+from sweepflow.scenario.model import Scenario, Variation
 from sweepflow.scenario.priors import Prior
 
 # Only products of rates and sizes shape genotypes. With no rate known, the mutation rate is set to

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import least_squares
 
-from sweepflow.coalescent.history import SizeHistory
+from sweepflow.core.history import SizeHistory
+from sweepflow.features.statistics.diversity import harmonic_numbers
 from sweepflow.fitting.background import Windows
-from sweepflow.statistics.diversity import harmonic_numbers
 
 # Epochs start at these multiples of the effective size, in generations.
 _EPOCH_STARTS = np.array([0, 0.012, 0.035, 0.09, 0.22, 0.5, 1.2, 3.0])

@@ -1,1 +1,1 @@
-"""One reader and one writer for each file format."""
+"""Other people's file formats."""

@@ -10,10 +10,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from sweepflow import intervals
-from sweepflow.errors import InputError
+from sweepflow.core import intervals
+from sweepflow.core.errors import InputError
+from sweepflow.core.wording import listing
 from sweepflow.formats.table_reader import Row, Table, has_numbers, read_table
-from sweepflow.formats.text import is_number, listing, parse_decimal, parse_position
+from sweepflow.formats.text import is_number, parse_decimal, parse_position
 
 CONTIG_HEADING = r"^(chr|chrom|chromosome|contig|scaffold|seqnames?|seqid|lg)( ?(name|id))?$"
 START_HEADING = r"\b(start|begin|from|left)\b|^(chrom|chr|bin|win|window)start$"

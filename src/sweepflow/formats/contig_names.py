@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
-from sweepflow.errors import InputError, SharedInputError
+from sweepflow.core.errors import InputError, SharedInputError
+from sweepflow.core.wording import listing
 from sweepflow.formats.table_reader import read_table
-from sweepflow.formats.text import listing, open_text
+from sweepflow.formats.text import open_text
 
 # Other names of contigs, by a name.
 Aliases = Mapping[str, Collection[str]]

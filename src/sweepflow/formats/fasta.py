@@ -6,8 +6,8 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from sweepflow import intervals
-from sweepflow.errors import InputError
+from sweepflow.core import intervals
+from sweepflow.core.errors import InputError
 
 # P is "passed" in the masks of the 1000 Genomes Project, whose other codes are N, L, H, Z, Q and 0.
 _ACCESSIBLE = np.isin(np.arange(256), list(b"ACGTPacgtp"))

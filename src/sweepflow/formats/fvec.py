@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from sweepflow.errors import InputError
-from sweepflow.formats.output import whole_file
+from sweepflow.core.errors import InputError
+from sweepflow.core.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.formats.text import open_text, parse_position
-from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
+from sweepflow.runtime.output import whole_file
 
 _PLACE_COLUMNS = ["chrom", "classifiedWinStart", "classifiedWinEnd", "bigWinRange"]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sweepflow.errors import InputError, SharedInputError
+from sweepflow.core.errors import InputError, SharedInputError
 from sweepflow.formats.bed import read_intervals
 from sweepflow.formats.contig_names import Aliases, check_extent, match_contigs, no_shared_contig
 from sweepflow.formats.text import open_text, parse_position

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
 from sweepflow.formats.bed import CONTIG_HEADING, END_HEADING, START_HEADING, Position
 from sweepflow.formats.table_reader import Table, has_numbers, read_table
 from sweepflow.formats.text import is_number, open_text, parse_decimal, parse_position

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
+from sweepflow.core.wording import listing
 from sweepflow.formats.table_reader import Row, Table, has_numbers, heading_words, read_table
-from sweepflow.formats.text import listing
 
 MOST_ROWS = 1_000_000
 REMEDY = "Give a Demes model, or two columns: generations ago and number of diploids."

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from sweepflow.errors import InputError
-from sweepflow.formats.output import whole_file
+from sweepflow.core.errors import InputError
+from sweepflow.core.genotypes import MOST_CHROMOSOMES, Genotypes, pack_bits, unpack_bits
 from sweepflow.formats.text import is_number, open_text
-from sweepflow.genotypes import MOST_CHROMOSOMES, Genotypes, pack_bits, unpack_bits
+from sweepflow.runtime.output import whole_file
 
 
 def base_positions(fractions: np.ndarray, length: int) -> np.ndarray:

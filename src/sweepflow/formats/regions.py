@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from sweepflow import intervals
-from sweepflow.errors import InputError
+from sweepflow.core import intervals
+from sweepflow.core.errors import InputError
 from sweepflow.formats.contig_names import ContigNames, bare_name
 
 # The end of a region that runs to the end of its contig.

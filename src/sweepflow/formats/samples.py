@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
+from sweepflow.core.wording import listing
 from sweepflow.formats.table_reader import Table, heading_words, read_table
-from sweepflow.formats.text import is_number, listing, open_text
+from sweepflow.formats.text import is_number, open_text
 
 ONLY_POPULATION = "all"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sweepflow.formats.output import whole_file
+from sweepflow.runtime.output import whole_file
 
 
 def _cell(value: object) -> str:

@@ -3,17 +3,16 @@
 import contextlib
 import gzip
 import io
-import itertools
 import math
 import re
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
 
 GZIP_MAGIC = b"\x1f\x8b"
 
@@ -87,10 +86,3 @@ def parse_decimal(text: str) -> float:
     if not math.isfinite(value):
         raise ValueError(text)
     return value
-
-
-def listing(names: Iterable[str], limit: int = 8) -> str:
-    """The first few names, for a message."""
-    names = iter(names)
-    shown, rest = list(itertools.islice(names, limit)), sum(1 for _ in names)
-    return ", ".join(shown) + f" and {rest:,} more" * bool(rest) if shown else "none"

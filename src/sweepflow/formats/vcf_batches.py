@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import cyvcf2
 import numpy as np
 
-from sweepflow.errors import SharedInputError
+from sweepflow.core.errors import SharedInputError
 from sweepflow.formats.regions import Regions
 from sweepflow.formats.vcf_file import VcfFile
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import cyvcf2
 
-from sweepflow.errors import InputError, SharedInputError
+from sweepflow.core.errors import InputError, SharedInputError
 from sweepflow.formats.regions import OPEN_END, Regions
 from sweepflow.formats.text import GZIP_MAGIC, open_text
 

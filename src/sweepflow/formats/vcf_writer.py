@@ -9,8 +9,8 @@ import numpy as np
 from pysam.libcbgzf import BGZFile
 
 from sweepflow import __version__
-from sweepflow.formats.output import whole_file
-from sweepflow.genotypes import Genotypes
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.runtime.output import whole_file
 
 _CALLS_PER_CHUNK = 2**21
 _LETTERS = np.frombuffer(b"01.", dtype=np.uint8)

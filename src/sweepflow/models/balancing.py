@@ -1,12 +1,10 @@
 """Equal classes, and the split into training, validation and test sets."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from sweepflow.errors import InputError
-from sweepflow.features import Features
-from sweepflow.frames import CLASSES, WINDOWS_PER_FRAME
+from sweepflow.core.errors import InputError
+from sweepflow.core.frames import CLASSES, WINDOWS_PER_FRAME
+from sweepflow.features.rows import Features, TrainingSet
 
 LEAST_PER_CLASS = 20
 # Of every ten examples in a class.
@@ -21,15 +19,16 @@ def sweep_windows(features: Features) -> np.ndarray:
     return np.clip(windows, -1, WINDOWS_PER_FRAME)
 
 
-def balanced(features: Features, seed: int, source: object) -> Features:
+def balance(features: Features, seed: int) -> TrainingSet:
     """Draw as many of each class as the rarest has, without replacement, and add a `split`.
 
     Linked examples are taken from the positions in turn. A replicate that is given twice is used
     once, and the order in which they are given changes nothing.
     """
-    if features.origin["purpose"] != "training":
+    source = features.source
+    if features.purpose != "training":
         raise InputError(
-            f"{source}: these are {features.origin['purpose']} frames, which must take no part in "
+            f"{source}: these are {features.purpose} frames, which must take no part in "
             "training. Give the features of `sweepflow simulate` without --null."
         )
     generator = np.random.default_rng(seed)
@@ -56,4 +55,5 @@ def balanced(features: Features, seed: int, source: object) -> Features:
     ]
     result = features.take(np.concatenate(chosen))
     split = np.tile(np.resize(_SPLITS, count), len(CLASSES))
-    return replace(result, columns=result.columns | {"split": split})
+    columns = result.columns | {"split": split}
+    return TrainingSet(result.definition, result.arrays, columns, result.origins, source=source)

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 
-from sweepflow.features import Features
-from sweepflow.frames import CENTRAL_WINDOW, CLASSES_BY_NUMBER, SWEEP_CLASSES, sweep_columns
+from sweepflow.core.frames import CENTRAL_WINDOW, CLASSES_BY_NUMBER, SWEEP_CLASSES, sweep_columns
+from sweepflow.features.rows import Features
 from sweepflow.models.balancing import sweep_windows
+from sweepflow.models.metrics import Metrics
 from sweepflow.models.model import class_indexes, in_two_classes, two_class_rows
 from sweepflow.models.ranges import ESTIMATED
 
@@ -16,8 +17,8 @@ _POWER_BINS = 4
 _ROC_RATES = np.concatenate([np.arange(0, 0.1, 0.002), np.linspace(0.1, 1, 37)])
 
 
-def evaluate(test: Features, scores: dict[str, np.ndarray]) -> dict[str, Any]:
-    """Metrics as plain JSON values; docs/results.md lists them. Calls are the likeliest class.
+def evaluate(test: Features, scores: dict[str, np.ndarray]) -> Metrics:
+    """Calls are the likeliest class.
 
     A model with two classes meets linked sweeps only in the calls by distance.
     """
@@ -35,7 +36,7 @@ def evaluate(test: Features, scores: dict[str, np.ndarray]) -> dict[str, Any]:
     judged = swept | (truth == classes.index("neutral"))
     against_neutral = p_sweep / (p_sweep + probabilities[:, -1])
     false_rates, true_rates, _ = roc_curve(swept, p_sweep)
-    metrics = {
+    metrics: dict[str, Any] = {
         "test_examples": len(truth),
         "classes": list(classes),
         "accuracy": float(np.mean(calls == truth)),
@@ -50,9 +51,9 @@ def evaluate(test: Features, scores: dict[str, np.ndarray]) -> dict[str, Any]:
         "calls_by_distance": _calls_by_distance(test, all_calls, len(classes)),
         "power": _power(test, all_calls < sweeps),
     }
-    if "estimates" in scores:
+    if "estimates" in scores and set(ESTIMATED) <= test.columns.keys():
         metrics["intervals"] = _intervals(test.take(swept), scores["estimates"][swept])
-    return metrics
+    return Metrics(**metrics)
 
 
 def calibration(confidence: np.ndarray, correct: np.ndarray) -> dict[str, Any]:

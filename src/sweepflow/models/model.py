@@ -1,13 +1,19 @@
 """A trained classifier, as plain data."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
-from sweepflow.features import Definition, Features
-from sweepflow.frames import CLASSES, SWEEP_CLASSES, TWO_CLASSES
+from sweepflow.core.errors import InputError
+from sweepflow.core.frames import CLASSES, SWEEP_CLASSES, TWO_CLASSES
+from sweepflow.features.definition import Definition
+from sweepflow.features.rows import Features
+from sweepflow.models.metrics import Metrics
+from sweepflow.models.registry import ARCHITECTURES, DEFAULT_ARCHITECTURE, Architecture
+from sweepflow.scenario.model import Scenario
+from sweepflow.simulation.batches import Simulated
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,23 +23,41 @@ class Model:
     weights: all that the architecture's `predict` needs, the scaling of its inputs included, and
         under `neutral/` some neutral simulations' features.
     temperature: the divisor of its log probabilities that calibrates them.
-    origin: the `scenario` of its training set where that is known, the `streams` of replicates
-        in it, and the `seed` of the training.
-    metrics: see `evaluation.evaluate`.
+    seed: of its training. origins: of the simulations that it was trained on.
+    source: its name in messages.
     """
 
     architecture: str
     classes: list[str]
     definition: Definition
     arrays: list[str]
-    weights: dict[str, np.ndarray]
+    weights: dict[str, np.ndarray] = field(repr=False)
     temperature: float = 1.0
-    origin: dict[str, Any] = field(default_factory=dict)
-    metrics: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    origins: Sequence[Simulated] = field(default=(), repr=False)
+    metrics: Metrics | None = field(default=None, repr=False)
+    source: str = "that was given"
+
+    @property
+    def design(self) -> Architecture:
+        return ARCHITECTURES[self.architecture]
+
+    @property
+    def scenarios(self) -> list[Scenario]:
+        return [origin.scenario for origin in self.origins if origin.scenario]
 
     def digest(self) -> str:
         weights = b"".join(self.weights[name].tobytes() for name in sorted(self.weights))
         return hashlib.sha256(weights).hexdigest()[:12]
+
+
+def choose_architecture(requested: str | None, model: Model | None) -> Architecture:
+    if requested and model and requested != model.architecture:
+        raise InputError(
+            f"{model.source}: it is a {model.architecture} model, not {requested}. Leave out "
+            "--architecture."
+        )
+    return model.design if model else ARCHITECTURES[requested or DEFAULT_ARCHITECTURE]
 
 
 def classes_of(features: Features) -> tuple[str, ...]:

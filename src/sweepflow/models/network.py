@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sweepflow.models.backend import keras, tf
-from sweepflow.progress import progress
+from sweepflow.runtime.progress import progress
 
 Arrays = Mapping[str, np.ndarray]
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sweepflow.features import Features
-from sweepflow.frames import WINDOWS_PER_FRAME
+from sweepflow.core.frames import WINDOWS_PER_FRAME
+from sweepflow.features.rows import Features
 
 # Position comes first, because it alone changes when a frame is mirrored.
 ESTIMATED = ("position", "selection_coefficient", "age", "final_frequency")

@@ -13,13 +13,13 @@ from functools import cached_property
 
 import numpy as np
 
-from sweepflow.features import Features
+from sweepflow.features.rows import Features
+from sweepflow.features.statistics.snps import FREQUENCY_GROUPS, PARTS, frequency_groups
 from sweepflow.models import network
 from sweepflow.models.backend import keras, tf
 from sweepflow.models.model import class_indexes
 from sweepflow.models.network import Arrays
-from sweepflow.progress import progress
-from sweepflow.statistics.snps import FREQUENCY_GROUPS, PARTS, frequency_groups
+from sweepflow.runtime.progress import progress
 
 Values = Callable[[Arrays, int], np.ndarray]
 

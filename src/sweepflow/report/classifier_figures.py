@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from sweepflow.frames import CENTRAL_WINDOW, SWEEP_CLASSES, sweep_columns
+from sweepflow.core.frames import CENTRAL_WINDOW, SWEEP_CLASSES, sweep_columns
+from sweepflow.core.wording import words
+from sweepflow.models.metrics import Metrics
 from sweepflow.report import style
 from sweepflow.report.charts import Figure, category, colours, quantity, small_chart
-from sweepflow.report.results import Population
-from sweepflow.report.style import Specification, words
+from sweepflow.report.style import Specification
+from sweepflow.results.population import Population
+from sweepflow.scenario.model import Scenario
 
 
 def _sweep_colours() -> Specification:
@@ -20,11 +23,11 @@ def _share(field: str, title: str) -> Specification:
     return quantity(field, title, scale={"domain": [0, 1]}, axis={"format": "%", "tickCount": 5})
 
 
-def _confusion(metrics: dict[str, Any]) -> Specification:
-    labels = [words(name) for name in metrics["classes"]]
+def _confusion(metrics: Metrics) -> Specification:
+    labels = [words(name) for name in metrics.classes]
     rows = [
         {"truth": truth, "call": call, "count": count, "share": count / max(sum(counts), 1)}
-        for truth, counts in zip(labels, metrics["confusion"], strict=True)
+        for truth, counts in zip(labels, metrics.confusion, strict=True)
         for call, count in zip(labels, counts, strict=True)
     ]
     bare = {"domain": False, "ticks": False, "labelPadding": 5}
@@ -45,20 +48,20 @@ def _confusion(metrics: dict[str, Any]) -> Specification:
     return small_chart(rows, encoding=encoding, layer=layers)
 
 
-def scaled_units(population: Population) -> dict[str, tuple[str, float]]:
+def scaled_units(scenario: Scenario) -> dict[str, tuple[str, float]]:
     """For a sweep's strength and age: the unit, and the factor from the scenario's to it."""
-    if population.rates_known:
+    if scenario.rates_known:
         return {"selection_coefficient": ("s", 1), "age": ("generations", 1)}
-    size = population.effective_size
+    size = scenario.effective_size()
     return {"selection_coefficient": ("2Ns", 2 * size), "age": ("4N generations", 1 / (4 * size))}
 
 
-def _power(population: Population, parameter: str, subject: str) -> Iterator[Figure]:
-    unit, factor = scaled_units(population)[parameter]
+def _power(metrics: Metrics, scenario: Scenario, parameter: str, subject: str) -> Iterator[Figure]:
+    unit, factor = scaled_units(scenario)[parameter]
     rows = [
-        row | {"middle": factor * (row["low"] + row["high"]) / 2}
-        for row in population.metrics.get("power", [])
-        if row["parameter"] == parameter
+        row.as_json() | {"middle": factor * (row.low + row.high) / 2}
+        for row in metrics.power
+        if row.parameter == parameter
     ]
     if len({row["middle"] for row in rows}) < 2:
         return
@@ -75,16 +78,16 @@ def _power(population: Population, parameter: str, subject: str) -> Iterator[Fig
     yield Figure(f"power_by_{subject}", f"Power by {subject}", caption, chart)
 
 
-def _by_distance(metrics: dict[str, Any]) -> Specification:
+def _by_distance(metrics: Metrics) -> Specification:
     counts: dict[tuple[str, int], np.ndarray] = {}
-    for row in metrics["calls_by_distance"]:
-        key = row["sweep"], abs(row["distance"])
-        counts[key] = counts.get(key, 0) + np.array(row["calls"])
+    for row in metrics.calls_by_distance:
+        key = row.sweep, abs(row.distance)
+        counts[key] = counts.get(key, 0) + np.array(row.calls)
     rows = [
         {
             "sweep": sweep,
             "distance": distance,
-            "share": calls[: sweep_columns(metrics["classes"])].sum() / calls.sum(),
+            "share": calls[: sweep_columns(metrics.classes)].sum() / calls.sum(),
         }
         for (sweep, distance), calls in counts.items()
         if distance <= CENTRAL_WINDOW
@@ -111,32 +114,30 @@ def _against_diagonal(
 def classifier_figures(population: Population) -> Iterator[Figure]:
     """How the classifier does on simulations that took no part in its training."""
     metrics = population.metrics
-    if "confusion" not in metrics:
+    if metrics is None:
         return
     caption = (
-        f"Each row sums to 100%. Of {metrics['test_examples']:,} simulations, "
-        f"{metrics['accuracy']:.0%} get their true class."
+        f"Each row sums to 100%. Of {metrics.test_examples:,} simulations, "
+        f"{metrics.accuracy:.0%} get their true class."
     )
     yield Figure("confusion", "Confusion matrix", caption, _confusion(metrics))
-    if population.summary.scenario:
-        yield from _power(population, "selection_coefficient", "strength")
-        yield from _power(population, "age", "age")
-    if metrics.get("calls_by_distance"):
+    if scenario := population.summary.scenario:
+        yield from _power(metrics, scenario, "selection_coefficient", "strength")
+        yield from _power(metrics, scenario, "age", "age")
+    if metrics.calls_by_distance:
         caption = "How often a window's likeliest class is a sweep, at and beside a true one."
         yield Figure("by_distance", "Placing the sweep", caption, _by_distance(metrics))
 
-    rates = zip(
-        *(metrics["roc"][f"{each}_positive_rate"] for each in ("false", "true")), strict=True
-    )
+    rates = zip(metrics.roc.false_positive_rate, metrics.roc.true_positive_rate, strict=True)
     rows = [{"x": false, "y": true} for false, true in rates]
     chart = _against_diagonal(rows, "False positive rate", "True positive rate", {"type": "line"})
     rest = "neutral" if len(population.classes) == 2 else "linked and neutral"
-    caption = f"Against {rest} windows. The area is {metrics['sweep_auc']:.3f}."
+    caption = f"Against {rest} windows. The area is {metrics.sweep_auc:.3f}."
     yield Figure("roc", "Telling sweeps from the rest", caption, chart)
 
     rows = [
-        {"x": row["confidence"], "y": row["accuracy"], "simulations": row["examples"]}
-        for row in metrics["calibration"]
+        {"x": row.confidence, "y": row.accuracy, "simulations": row.examples}
+        for row in metrics.calibration
     ]
     chart = _against_diagonal(
         rows, "Probability of the likeliest class", "Correct", {"type": "circle"}
@@ -145,6 +146,6 @@ def classifier_figures(population: Population) -> Iterator[Figure]:
     chart["layer"][1]["encoding"] = {"size": area}
     caption = (
         "Honest probabilities lie on the diagonal; larger points hold more simulations. The mean "
-        f"error is {metrics['calibration_error']:.1%}."
+        f"error is {metrics.calibration_error:.1%}."
     )
     yield Figure("calibration", "Calibration", caption, chart)

@@ -2,23 +2,22 @@
 
 import hashlib
 import itertools
-import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import vl_convert
 
-from sweepflow.formats.results_folder import MULTIQC, folder_name
 from sweepflow.formats.table import write_table
 from sweepflow.report import prose
-from sweepflow.report.page import Genes, Section
-from sweepflow.report.results import Population
-from sweepflow.report.sharing import Locus
+from sweepflow.report.page import Genes, Report, Section
 from sweepflow.report.style import TRACKS
+from sweepflow.results.folder import MULTIQC, folder_name, new_figures
+from sweepflow.results.population import MOST_EXPORTED_REGIONS, Population
+from sweepflow.results.sharing import Locus
+from sweepflow.runtime.output import write_json, write_text
 
-MOST_EXPORTED_REGIONS = 10
 _KINDS = ("p_hard", "p_soft")
 _BEDGRAPH_COLUMNS = ("p_sweep", *_KINDS, "evidence", *TRACKS)
 _SHARING_COLUMNS = (
@@ -103,7 +102,7 @@ def _multiqc(populations: Sequence[Population]) -> dict[str, object]:
             "model_check": population.verdict,
             "scanned": prose.scanned_bases(population) / 1e6,
             "snps": population.summary.records.get("used"),
-            "accuracy": population.metrics.get("accuracy"),
+            "accuracy": population.metrics and population.metrics.accuracy,
         }
         data[_stem(population)] = {name: value for name, value in row.items() if value is not None}
     return {
@@ -117,12 +116,10 @@ def _multiqc(populations: Sequence[Population]) -> dict[str, object]:
     }
 
 
-def write_exports(
-    folder: Path, sections: Sequence[Section], loci: Sequence[Locus], genes: Genes | None
-) -> None:
+def write_exports(folder: Path, report: Report) -> None:
     """Fill an empty folder; docs/report.md lists the files."""
-    populations = [section.population for section in sections]
-    for section in sections:
+    populations = [section.population for section in report.sections]
+    for section in report.sections:
         stem = _stem(section.population)
         for name, image in _images(section):
             (folder / f"{stem}.{name}.svg").write_text(image, encoding="utf-8")
@@ -133,6 +130,18 @@ def write_exports(
                 track = _bedgraph(scan, column, f"{stem} {name}")
                 (folder / f"{stem}.{name}.bedgraph").write_text(track, encoding="utf-8")
     if len(populations) > 1:
-        write_table(folder / "shared_sweeps.tsv", _sharing_table(populations, loci, genes))
-    content = json.dumps(_multiqc(populations), indent=1) + "\n"
-    (folder / MULTIQC).write_text(content, encoding="utf-8")
+        table = _sharing_table(populations, report.loci, report.genes)
+        write_table(folder / "shared_sweeps.tsv", table)
+    write_json(folder / MULTIQC, _multiqc(populations))
+
+
+def write_report(
+    out: Path, report: Report, figures: Path | None = None, inputs: Collection[Path] = ()
+) -> None:
+    """figures: a folder for the exports, in which the files `inputs` are never replaced."""
+    if figures is None:
+        write_text(out, report.html)
+        return
+    with new_figures(figures, MULTIQC, inputs) as folder:
+        write_exports(folder, report)
+        write_text(out, report.html)

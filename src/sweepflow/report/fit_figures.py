@@ -1,32 +1,38 @@
 """The figures of the fitted history, and of observed beside simulated data."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from sweepflow.calling.summary import Comparison
+from sweepflow.features.names import STATISTIC_LABELS
 from sweepflow.report import style
 from sweepflow.report.charts import Figure, category, colours, quantity, small_chart
-from sweepflow.report.results import Population
 from sweepflow.report.style import Specification
+from sweepflow.results.population import Population
+from sweepflow.scenario.model import Scenario
 
 
-def _history(population: Population, histories: list[list[dict[str, Any]]]) -> Figure:
-    known = population.rates_known
-    size_unit = 1 if known else population.effective_size
-    time_unit = 1 if known else 4 * population.effective_size
-    changes = [epoch["generations_ago"] for epochs in histories for epoch in epochs[1:]]
-    first = min(changes) / 3 if changes else population.effective_size / 100
-    last = max(changes) * 3 if changes else population.effective_size * 4
+def _history(scenario: Scenario) -> Figure:
+    histories, known, effective = (
+        scenario.histories,
+        scenario.rates_known,
+        scenario.effective_size(),
+    )
+    size_unit = 1 if known else effective
+    time_unit = 1 if known else 4 * effective
+    changes = [epoch.generations_ago for epochs in histories for epoch in epochs[1:]]
+    first = min(changes) / 3 if changes else effective / 100
+    last = max(changes) * 3 if changes else effective * 4
     rows = []
     for number, epochs in enumerate(histories):
-        times = [first, *(epoch["generations_ago"] for epoch in epochs[1:]), last]
+        times = [first, *(epoch.generations_ago for epoch in epochs[1:]), last]
         for index, epoch in enumerate(epochs):
             start, end = times[index : index + 2]
-            growth = (epoch.get("final_size") or epoch["size"]) / epoch["size"]
+            growth = (epoch.final_size or epoch.size) / epoch.size
             steps = 1 if growth == 1 else 12
             for step in range(steps + 1):
                 time = start * (end / start) ** (step / steps)
-                elapsed = (time - epoch["generations_ago"]) / (end - epoch["generations_ago"])
-                size = epoch["size"] * growth**elapsed / size_unit
+                elapsed = (time - epoch.generations_ago) / (end - epoch.generations_ago)
+                size = epoch.size * growth**elapsed / size_unit
                 rows.append({"history": number, "time": time / time_unit, "size": size})
     sizes = [row["size"] for row in rows]
     axis = {"format": ".3~s" if known else ".6~g", "tickCount": 4, "grid": False}
@@ -62,13 +68,13 @@ def _history(population: Population, histories: list[list[dict[str, Any]]]) -> F
     )
 
 
-def _ranges(comparisons: list[dict[str, Any]], group: str, x: str, y: str) -> Specification:
+def _ranges(comparisons: list[Comparison], group: str, x: str, y: str) -> Specification:
     parts = ("lowest", "low", "median", "high", "highest")
     rows = [
-        {"name": row["name"].removesuffix(" bp"), "source": source}
-        | dict(zip(parts, row[source], strict=True))
+        {"name": row.name.removesuffix(" bp"), "source": source}
+        | dict(zip(parts, getattr(row, source), strict=True))
         for row in comparisons
-        if row["group"] == group
+        if row.group == group
         for source in ("observed", "simulated")
     ]
     encoding = {
@@ -89,13 +95,13 @@ def _ranges(comparisons: list[dict[str, Any]], group: str, x: str, y: str) -> Sp
     return small_chart(rows, 165, encoding=encoding, layer=layers)
 
 
-def _shifts(comparisons: list[dict[str, Any]]) -> Specification:
+def _shifts(comparisons: list[Comparison]) -> Specification:
     rows = [
-        {"name": style.STATISTIC_LABELS.get(row["name"], row["name"]), "shift": row["shift"]}
+        {"name": STATISTIC_LABELS.get(row.name, row.name), "shift": row.shift}
         for row in comparisons
-        if row["group"] == "statistics"
+        if row.group == "statistics"
     ]
-    reach = max([2, *(abs(row["shift"]) for row in rows)])
+    reach = max([2, *(abs(row.shift) for row in comparisons if row.group == "statistics")])
     title = "Observed − simulated (SD)"
     encoding = {
         "x": quantity("shift", title, scale={"domain": [-reach, reach]}, axis={"tickCount": 5}),
@@ -108,9 +114,9 @@ def _shifts(comparisons: list[dict[str, Any]]) -> Specification:
 def fit_figures(population: Population) -> Iterator[Figure]:
     """The scenario's history, and the genome's background beside neutral simulations."""
     if scenario := population.summary.scenario:
-        yield _history(population, scenario["histories"])
-    comparisons = population.summary.model_check.get("comparisons", [])
-    groups = {row["group"] for row in comparisons}
+        yield _history(scenario)
+    comparisons = population.summary.model_check.comparisons
+    groups = {row.group for row in comparisons}
     caption = "The median, and the central 50% and 95% of windows."
     if "spectrum" in groups:
         chart = _ranges(comparisons, "spectrum", "Minor allele frequency", "Share of SNPs")

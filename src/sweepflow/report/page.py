@@ -11,21 +11,28 @@ import jinja2
 import vl_convert
 
 from sweepflow import __version__
-from sweepflow.formats.genes import Gene
+from sweepflow.core.wording import number, words
+from sweepflow.formats.contig_names import Aliases
+from sweepflow.formats.genes import Annotation, Gene
 from sweepflow.report import prose, style
 from sweepflow.report.charts import Figure
 from sweepflow.report.classifier_figures import classifier_figures
 from sweepflow.report.fit_figures import fit_figures
-from sweepflow.report.results import Candidate, Population
-from sweepflow.report.sharing import JOINING_WINDOWS, Locus
 from sweepflow.report.style import Specification
 from sweepflow.report.track_data import genome_data, lay_contigs, region_data
 from sweepflow.report.tracks import track_figure
+from sweepflow.results.population import (
+    MOST_REGION_FIGURES,
+    Candidate,
+    Population,
+    Results,
+    contigs_of,
+)
+from sweepflow.results.sharing import JOINING_WINDOWS, Locus, shared_loci
 
 Genes = Mapping[str, Sequence[Gene]]
 
-# Among all the populations, so many regions have a figure on the page. All are in its tables.
-MOST_REGION_FIGURES = 300
+# The populations share the figures of regions. All regions are in the tables.
 _LEAST_REGION_FIGURES = 20
 _LIBRARY_NAMES = "window.vegaEmbed = vegaEmbed; window.vega = vega;"
 
@@ -47,6 +54,32 @@ class Section:
     genome: Specification
     regions: list[Specification]
     checks: list[Checks]
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """html: the page. The rest is what `write_exports` needs."""
+
+    html: str
+    sections: list[Section]
+    loci: list[Locus]
+    genes: Genes | None
+
+
+def plot(
+    results: Results,
+    annotation: Annotation | None = None,
+    aliases: Aliases | None = None,
+    command: str | None = None,
+) -> Report:
+    """aliases: for the annotation's contigs. command: that made the results, for the methods."""
+    populations = results.populations
+    contigs = dict.fromkeys(contigs_of(populations), 0)
+    genes = annotation.on(contigs, aliases or {}) if annotation else None
+    sections, loci = draw_sections(populations, genes), shared_loci(populations)
+    return Report(
+        render_page(sections, loci, genes, command, results.failures), sections, loci, genes
+    )
 
 
 def draw_sections(populations: Sequence[Population], genes: Genes | None) -> list[Section]:
@@ -123,8 +156,8 @@ def render_page(
     )
     environment.filters |= {
         "grouped": "{:,.0f}".format,
-        "words": style.words,
-        "number": prose.number,
+        "words": words,
+        "number": number,
         "probability": prose.probability,
         "bases": prose.length,
         "counted": prose.counted,

@@ -1,23 +1,23 @@
 """Numbers and sentences for the report, filled in from one population's results."""
 
-import math
 import re
-import shlex
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
+from sweepflow.calling.summary import Verdict
+from sweepflow.core.frames import WINDOWS_PER_FRAME, sweep_columns
+from sweepflow.core.wording import number
 from sweepflow.formats.genes import Gene
-from sweepflow.frames import WINDOWS_PER_FRAME, sweep_columns
+from sweepflow.models.registry import ARCHITECTURES
 from sweepflow.report.classifier_figures import scaled_units
-from sweepflow.report.results import Candidate, Population
-from sweepflow.scenario.priors import Prior
+from sweepflow.results.population import Candidate, Population
+from sweepflow.scenario.model import Scenario
 
 VERDICTS = {
-    "fits": "The model fits",
-    "recalibrated": "Recalibrated",
-    "weak": "Weak check",
-    "withheld": "The model does not fit",
-    "unchecked": "Not checked",
+    Verdict.FITS: "The model fits",
+    Verdict.RECALIBRATED: "Recalibrated",
+    Verdict.WEAK: "Weak check",
+    Verdict.WITHHELD: "The model does not fit",
+    Verdict.UNCHECKED: "Not checked",
 }
 STATUSES = {
     "ok": "given a class",
@@ -34,23 +34,7 @@ STATUSES = {
     "not_phased": "the contig is not phased",
     "not_polarised": "few of the contig's ancestral alleles are known",
 }
-_CLASSIFIERS = {
-    "multiscale": "a convolutional network over summary statistics at several scales",
-    "diploshic": "the convolutional network of diploS/HIC",
-    "extra-trees": "an Extra-Trees classifier",
-    "bandpass": "a convolutional network over the SNPs' allele counts, behind band-pass filters",
-    "exchangeable": "a permutation-invariant network over the genotypes (Chan et al. 2018)",
-}
 _FOLDERS = re.compile(r"""(?<![^\s'"(=])~?/(?:[^\s/]+/)+""")
-
-
-def number(value: float) -> str:
-    """Two significant digits, and a dash for the unknown."""
-    if math.isnan(value):
-        return "–"
-    if 0 < abs(value) < 1e-4:
-        return f"{value:.1e}".replace("e-0", "e-")
-    return f"{float(f'{value:.2g}'):,.0f}" if abs(value) >= 10 else f"{value:.2g}"
 
 
 def probability(value: float) -> str:
@@ -77,19 +61,6 @@ def counted(count: int, noun: str) -> str:
 def without_folders(text: str) -> str:
     """With absolute paths cut down to their files' names, since reports are passed around."""
     return _FOLDERS.sub("", text)
-
-
-def command_line(command: str, options: Mapping[str, object]) -> str:
-    """The command that these keyword options spell, with files by their names alone."""
-    parts = ["sweepflow", command]
-    for name, value in options.items():
-        if value is None or value is False or value == []:
-            continue
-        parts.append("--" + name.replace("_", "-"))
-        for each in [] if value is True else value if isinstance(value, list) else [value]:
-            is_file = isinstance(each, Path) or name in ("scenario", "demography")
-            parts.append(Path(str(each)).name or "." if is_file else str(each))
-    return shlex.join(parts)
 
 
 def verdict(population: Population) -> str:
@@ -119,17 +90,17 @@ def gene_list(candidate: Candidate, genes: Sequence[Gene], most: int) -> str:
     return f"none; {nearest.name} is {length(candidate.distance_to(nearest))} from the peak"
 
 
-def _simulated_sweeps(population: Population) -> str:
-    sweeps, units = (population.summary.scenario or {})["sweeps"], scaled_units(population)
+def _simulated_sweeps(scenario: Scenario) -> str:
+    sweeps, units = scenario.sweeps, scaled_units(scenario)
     (strength, factor), (time, scale) = units["selection_coefficient"], units["age"]
-    weakest, strongest = Prior.model_validate(sweeps["selection_coefficient"]).bounds
-    oldest = Prior.model_validate(sweeps["age"]).bounds[1]
-    time = time if population.rates_known else f"× {time}"
+    weakest, strongest = sweeps.selection_coefficient.bounds
+    oldest = sweeps.age.bounds[1]
+    time = time if scenario.rates_known else f"× {time}"
     ages = f"up to {number(oldest * scale)} {time} ago" if oldest else "just before sampling"
     text = f"{strength} from {number(weakest * factor)} to {number(strongest * factor)}, "
     text += f"which ended {ages}"
-    if sweeps["incomplete_fraction"]:
-        lowest = Prior.model_validate(sweeps["final_frequency"]).bounds[0]
+    if sweeps.incomplete_fraction:
+        lowest = sweeps.final_frequency.bounds[0]
         text += f" or are still under way at a frequency of {percent(lowest)} or more"
     return text
 
@@ -147,17 +118,17 @@ def what_could_be_found(population: Population) -> list[str]:
         return ["Nothing could have been found, since no window could be given a class."]
     if population.powerless:
         return ["Next to nothing, since the classifier hardly tells a sweep from neutral sequence."]
-    if population.summary.scenario:
+    if scenario := population.summary.scenario:
         sentences.append(
-            f"The scan looks for sweeps with {_simulated_sweeps(population)}. It says little "
+            f"The scan looks for sweeps with {_simulated_sweeps(scenario)}. It says little "
             "about weaker or older ones."
         )
-    if "confusion" in metrics:
+    if metrics:
         swept = sweep_columns(population.classes)
         kinds = ("hard", "soft") if swept == 2 else ("all",)
         shares = " and ".join(
             f"{sum(row[:swept]) / max(sum(row), 1):.0%} of {kind}"
-            for kind, row in zip(kinds, metrics["confusion"], strict=False)
+            for kind, row in zip(kinds, metrics.confusion, strict=False)
         )
         sentences.append(
             f"In test simulations the classifier recognised {shares} sweeps as sweeps."
@@ -188,7 +159,10 @@ def _other_sizes(population: Population) -> list[str]:
 
 def methods(population: Population) -> str:
     summary, metrics = population.summary, population.metrics
-    architecture = summary.model["architecture"]
+    name = summary.model.architecture
+    classifier = (
+        ARCHITECTURES[name].description if name in ARCHITECTURES else f"the {name} classifier"
+    )
     sample = f" in {summary.chromosomes:,} chromosomes" if summary.chromosomes else ""
     sample += f" of population {population.name}" if population.name != "all" else ""
     snps = f"{summary.records['used']:,} SNPs" if "used" in summary.records else "the SNPs"
@@ -201,38 +175,35 @@ def methods(population: Population) -> str:
         f"sweepflow {summary.versions['sweepflow']}, which builds on diploS/HIC (Kern and "
         f"Schrider 2018). Each of {counted(int(population.scanned.sum()), 'window')} of "
         f"{length(summary.window_size)} was classified from the {WINDOWS_PER_FRAME} windows "
-        f"centred on it as {classes}, by "
-        f"{_CLASSIFIERS.get(architecture, f'the {architecture} classifier')}."
+        f"centred on it as {classes}, by {classifier}."
     ]
     if "HapCount" in population.windows:
         known = "with" if "thetaH" in population.windows else "without"
         sentences.append(f"It read phased haplotypes, {known} ancestral alleles.")
-    if "training_examples" in metrics:
-        sentences.append(f"It was trained on {metrics['training_examples']:,} simulations.")
-    if "accuracy" in metrics:
+    if metrics:
+        sentences.append(f"It was trained on {metrics.training_examples:,} simulations.")
         sentences.append(
-            f"On {metrics['test_examples']:,} held-out simulations its {how_many}-class accuracy "
-            f"was {metrics['accuracy']:.2f}."
+            f"On {metrics.test_examples:,} held-out simulations its {how_many}-class accuracy "
+            f"was {metrics.accuracy:.2f}."
         )
-    if summary.scenario:
-        count = len(summary.scenario["histories"])
+    if scenario := summary.scenario:
+        count = len(scenario.histories)
         history = "one size history" if count == 1 else f"{count} size histories"
         sentences.append(
-            f"Coalescent simulations used {history}, and sweeps with "
-            f"{_simulated_sweeps(population)}."
+            f"Coalescent simulations used {history}, and sweeps with {_simulated_sweeps(scenario)}."
         )
-    if population.verdict == "unchecked":
+    if population.verdict == Verdict.UNCHECKED:
         sentences.append("The model was not checked against the data, so no region was called.")
     elif population.powerless:
         sentences.append("The classifier was near chance, so no region was called.")
-    elif population.verdict == "withheld":
+    elif population.verdict == Verdict.WITHHELD:
         sentences.append("Neutral simulations did not resemble the data, so no region was called.")
     else:
         check = {
-            "fits": "Neutral simulations resembled the genome's background.",
-            "recalibrated": "Neutral simulations differed from the genome's background, so the "
-            "evidence was recalibrated against that background.",
-            "weak": "There was too little background for a strong check of the simulations.",
+            Verdict.FITS: "Neutral simulations resembled the genome's background.",
+            Verdict.RECALIBRATED: "Neutral simulations differed from the genome's background, "
+            "so the evidence was recalibrated against that background.",
+            Verdict.WEAK: "There was too little background for a strong check of the simulations.",
         }
         sentences += [check[population.verdict], *_other_sizes(population)]
         sentences.append(

@@ -18,25 +18,6 @@ SIMULATED, UNSCANNED = "#9aa5b1", "#faeebb"
 NEUTRAL_RANGE, NEUTRAL_MEDIAN = "#e3efe9", "#b4cfc2"
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
-STATISTIC_LABELS = {
-    "pi": "π",
-    "thetaW": "θW",
-    "tajD": "Tajima's D",
-    "distVar": "distance variance",
-    "distSkew": "distance skew",
-    "distKurt": "distance kurtosis",
-    "nDiplos": "genotype count",
-    "diplo_H1": "J1",
-    "diplo_H12": "J12",
-    "diplo_H2/H1": "J2/J1",
-    "diplo_ZnS": "ZnS",
-    "diplo_Omega": "ω",
-    "thetaH": "θH",
-    "fayWuH": "θH − π",
-    "maxFDA": "highest derived frequency",
-    "HapCount": "haplotype count",
-    "Omega": "ω",
-}
 # The statistics drawn along the chromosome, each with its title and the factor for its unit.
 TRACKS = {
     "pi": ("π, diversity (per kb)", 1000),
@@ -64,8 +45,3 @@ CONFIGURATION = {
     "legend": {"labelFont": FONT, "labelFontSize": 11, "labelColor": INK},
     "text": {"font": FONT, "fontSize": 11, "fill": INK},
 }
-
-
-def words(name: str) -> str:
-    """A column's or a class's name as a label."""
-    return name.replace("_", " ")

@@ -1,30 +1,25 @@
 """The closing summary of a run."""
 
-import csv
-import json
+import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+
+from sweepflow.core.frames import OK
+from sweepflow.report.prose import counted
+from sweepflow.results.folder import REPORT, folder_name
+from sweepflow.results.population import Candidate, Results
 
 _MOST_SHOWN = 10
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
-
-
-def _describe(row: dict[str, str]) -> str:
-    q_value = "" if row["q_value"] == "NA" else f", q = {float(row['q_value']):.2g}"
+def _describe(candidate: Candidate) -> str:
+    values = candidate.values
+    q_value = "" if math.isnan(values["q_value"]) else f", q = {values['q_value']:.2g}"
     return (
-        f"  {row['chrom']}:{int(row['start']) + 1:,}-{int(row['end']):,}  {row['class']}, "
-        f"peak at {int(row['peak']):,}, p_sweep = {float(row['p_sweep']):.2f}{q_value}"
+        f"  {candidate.chrom}:{candidate.start + 1:,}-{candidate.end:,}  {candidate.kind}, "
+        f"peak at {candidate.peak:,}, p_sweep = {values['p_sweep']:.2f}{q_value}"
     )
-
-
-def _summary(folder: Path) -> dict[str, Any]:
-    return json.loads((folder / "summary.json").read_text(encoding="utf-8"))
 
 
 def _wrapped(text: str) -> list[str]:
@@ -45,28 +40,24 @@ def failure_lines(causes: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def closing_summary(folders: Sequence[Path], failures: Mapping[str, str], report: Path) -> str:
-    """What was found in each folder from `call`, why others failed, and where the report is."""
+def closing_summary(results: Results, outdir: Path) -> str:
+    """What was found in each population, why others failed, and where the report is."""
     lines = []
-    for folder in folders:
-        summary, regions = _summary(folder), read_rows(folder / "sweeps.tsv")
-        scans = [_summary(folder / str(size)) for size in summary.get("window_sizes", [])]
-        scans = scans or [summary]
+    for population in results.populations:
+        regions, scans = population.regions, [scan.summary for scan in population.scans]
         scanned = " and ".join(
-            f"{scan['windows'].get('ok', 0):,} windows of {scan['window_size']:,} bp"
-            for scan in scans
+            f"{scan.windows.get(OK, 0):,} windows of {scan.window_size:,} bp" for scan in scans
         )
-        answer = f"{len(regions):,} region{'s' * (len(regions) != 1)} at FDR {summary['fdr']}"
-        if all(scan["model_check"]["verdict"] in ("withheld", "unchecked") for scan in scans):
-            answer = "calls withheld"
-        lines += ["", f"Population {scans[0]['population']}: {answer}, in {scanned}."]
-        lines += [_describe(row) for row in regions[:_MOST_SHOWN]]
+        answer = f"{counted(len(regions), 'region')} at FDR {population.summary.fdr}"
+        answer = "calls withheld" if population.withheld else answer
+        lines += ["", f"Population {population.name}: {answer}, in {scanned}."]
+        lines += map(_describe, regions[:_MOST_SHOWN])
         if len(regions) > _MOST_SHOWN:
-            lines.append(f"  … and {len(regions) - _MOST_SHOWN:,} more in {folder / 'sweeps.tsv'}")
-        if not regions and (candidates := read_rows(folder / "candidates.tsv")):
-            lines += ["  The best candidate, which is not a call:", _describe(candidates[0])]
+            table = outdir / folder_name(population.summary.population) / "sweeps.tsv"
+            lines.append(f"  … and {len(regions) - _MOST_SHOWN:,} more in {table}")
+        if population.shown and not regions:
+            lines += ["  The best candidate, which is not a call:", _describe(population.shown[0])]
         for scan in scans:
-            check, size = scan["model_check"], f" at {scan['window_size']:,} bp" * (len(scans) > 1)
-            explanation = f"Model check{size}: {check['verdict']}. {check['explanation']}"
-            lines += _wrapped(explanation)
-    return "\n".join([*lines, *failure_lines(failures), "", f"Report: {report}"])
+            check, size = scan.model_check, f" at {scan.window_size:,} bp" * (len(scans) > 1)
+            lines += _wrapped(f"Model check{size}: {check.verdict}. {check.explanation}")
+    return "\n".join([*lines, *failure_lines(results.failures), "", f"Report: {outdir / REPORT}"])

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from sweepflow.core.wording import printable, words
 from sweepflow.formats.contig_names import natural_order
 from sweepflow.formats.genes import Gene
-from sweepflow.report.results import Candidate, Population, printable
-from sweepflow.report.style import TRACKS, words
+from sweepflow.report.style import TRACKS
+from sweepflow.results.population import Candidate, Population
 
 Records = list[dict[str, Any]]
 
@@ -67,8 +68,8 @@ def lay_contigs(populations: Sequence[Population]) -> Records:
 def _neutral_ranges(population: Population) -> dict[str, list[float]]:
     check = population.summary.model_check
     simulated = {
-        row["name"]: np.interp([0.025, 0.5, 0.975], check["quantiles"], row["simulated"])
-        for row in check.get("comparisons", [])
+        row.name: np.interp([0.025, 0.5, 0.975], check.quantiles, row.simulated)
+        for row in check.comparisons
     }
     return {
         name: (factor * simulated.get(name, np.empty(0))).tolist()
@@ -79,7 +80,7 @@ def _neutral_ranges(population: Population) -> dict[str, list[float]]:
 
 def _windows(population: Population, rows: np.ndarray, contig: np.ndarray, block: int) -> str:
     """A block has the classes of its most sweep-like window, and the mean of the statistics."""
-    table = {name: column[rows] for name, column in population.windows.items()}
+    table = population.windows.take(rows).columns
     blocks = contig * 2**40 + table["start"] // (block * population.summary.window_size)
     _, first, member, count = np.unique(
         blocks, return_index=True, return_inverse=True, return_counts=True
@@ -129,7 +130,7 @@ def _track_data(
     contig = np.array([indexes[name] for name in population.windows["chrom"][rows].tolist()])
     scanned = population.scanned[rows]
     block = max(math.ceil(scanned.sum() / MOST_ROWS), 1)
-    accessible = population.windows.get("accessible")
+    accessible = population.windows.columns.get("accessible")
     return TrackData(
         contigs=contigs,
         windows=_windows(population, rows[scanned], contig[scanned], block),

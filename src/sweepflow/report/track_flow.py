@@ -5,8 +5,9 @@ visible is drawn, and in no more bars than there are pixels for. Names stay in t
 ever part of an expression.
 """
 
-from sweepflow.frames import sweep_columns
-from sweepflow.report.style import Specification, words
+from sweepflow.core.frames import sweep_columns
+from sweepflow.core.wording import words
+from sweepflow.report.style import Specification
 from sweepflow.report.track_data import NARROW_BELOW, TrackData
 
 _VISIBLE = {"type": "filter", "expr": "datum.x2 > shown[0] && datum.x < shown[1]"}

@@ -2,8 +2,9 @@
 
 import json
 
+from sweepflow.core.wording import words
 from sweepflow.report import style
-from sweepflow.report.style import Specification, words
+from sweepflow.report.style import Specification
 from sweepflow.report.track_data import TrackData
 
 # Heights in pixels: of the row of candidates' markers, and of a lane of genes.

@@ -6,10 +6,11 @@ One definition serves the whole genome and each region, on the page and as SVG a
 import math
 from collections.abc import Collection, Sequence
 
-from sweepflow.frames import sweep_columns
+from sweepflow.core.frames import sweep_columns
+from sweepflow.core.wording import words
 from sweepflow.report import style
 from sweepflow.report.prose import length
-from sweepflow.report.style import Specification, words
+from sweepflow.report.style import Specification
 from sweepflow.report.track_data import TrackData
 from sweepflow.report.track_flow import datasets, signals
 from sweepflow.report.track_marks import (

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sweepflow.errors import InputError
+from sweepflow.core.errors import InputError
+from sweepflow.core.history import Epoch
 from sweepflow.formats.histories import REMEDY, Scales, read_sizes
 from sweepflow.formats.text import open_text
-from sweepflow.scenario.model import Epoch
 
 if TYPE_CHECKING:
     import msprime
@@ -64,10 +64,6 @@ class HistorySource:
             return cls(name, deme, None)
         with open_text(Path(name)) as file:
             return cls(name, deme, file.read())
-
-    @property
-    def path(self) -> Path | None:
-        return None if self.text is None else Path(self.name)
 
     def read(
         self,

@@ -1,20 +1,21 @@
 """Reading and writing scenarios, and the file of templates that travels with one."""
 
 import hashlib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pydantic
 import yaml
 
-from sweepflow.errors import InputError
-from sweepflow.formats.archive import archive_kind, create_archive, open_archive
-from sweepflow.formats.blocks import pack_block, unpack_block
-from sweepflow.formats.output import write_text
-from sweepflow.genotypes import Genotypes
+from sweepflow.core.errors import InputError
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.runtime.archive import archive_kind, create_archive, open_archive
+from sweepflow.runtime.blocks import pack_block, unpack_block
+from sweepflow.runtime.output import write_text
 from sweepflow.scenario.model import Scenario
-
-_BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
+from sweepflow.scenario.options import BUILT_IN
 
 
 class _Loader(yaml.SafeLoader):
@@ -50,10 +51,10 @@ def parse_scenario(fields: Any, source: object) -> Scenario:
 
 def load_scenario(source: str | Path) -> Scenario:
     """Load a scenario file, or a built-in scenario by its name."""
-    path = _BUILT_IN.get(str(source), Path(source))
+    path = BUILT_IN.get(str(source), Path(source))
     if not path.exists():
         raise InputError(
-            f"{source}: no such scenario file. The built-in scenarios are {', '.join(_BUILT_IN)}."
+            f"{source}: no such scenario file. The built-in scenarios are {', '.join(BUILT_IN)}."
         )
     try:
         with path.open("rb") as file:
@@ -64,14 +65,17 @@ def load_scenario(source: str | Path) -> Scenario:
 
 
 def save_scenario(
-    path: Path, scenario: Scenario, templates: list[Genotypes], templates_path: Path | None = None
+    path: Path,
+    scenario: Scenario,
+    templates: Sequence[Genotypes],
+    templates_path: Path | None = None,
 ) -> None:
     """Write a scenario and its templates, by default beside it as NAME.observation."""
     if templates:
         templates_path = templates_path or path.with_suffix(".observation")
         with create_archive(templates_path, "observation") as archive:
-            archive.add(pack_block(templates))
-        link = {"file": templates_path.name, "checksum": _checksum(templates_path)}
+            archive.add(block := pack_block(templates))
+        link = {"file": templates_path.name, "checksum": checksum_of(block)}
         scenario = scenario.changed(observation=scenario.observation.changed(**link))
     fields = scenario.model_dump(mode="json", exclude_none=True)
     text = yaml.safe_dump(
@@ -80,14 +84,12 @@ def save_scenario(
     write_text(path, f"# Scaled: {scenario.describe_scaled()}\n{text}")
 
 
-def scenario_files(
-    scenario: Scenario | None, source: str | Path | None, templates_path: Path | None = None
-) -> list[Path]:
+def scenario_files(scenario: Scenario | None, source: str | Path | None) -> list[Path]:
     """The scenario's own file and that of its templates, as far as it has them."""
-    if scenario is None or source is None or str(source) in _BUILT_IN:
+    if scenario is None or source is None or str(source) in BUILT_IN:
         return []
     beside = [Path(source).parent / name for name in [scenario.observation.file] if name]
-    return [Path(source), *beside, *filter(None, [templates_path])]
+    return [Path(source), *beside]
 
 
 def holds_templates_of(path: Path, scenario: Scenario) -> bool:
@@ -126,7 +128,12 @@ def load_templates(
     return templates
 
 
+def checksum_of(block: Mapping[str, np.ndarray]) -> str:
+    """Of templates, as `pack_block` gives them."""
+    content = b"".join(array.tobytes() for array in block.values())
+    return f"sha256-{hashlib.sha256(content).hexdigest()[:16]}"
+
+
 def _checksum(path: Path) -> str:
     with open_archive(path, "observation") as archive:
-        content = b"".join(array.tobytes() for array in archive.arrays().values())
-    return f"sha256-{hashlib.sha256(content).hexdigest()[:16]}"
+        return checksum_of(archive.arrays())

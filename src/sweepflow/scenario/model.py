@@ -6,13 +6,14 @@ docs/scenarios.md describes every key.
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 
-from sweepflow.coalescent.history import SizeHistory
-from sweepflow.features import Definition
-from sweepflow.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
-from sweepflow.genotypes import MOST_CHROMOSOMES
-from sweepflow.scenario.priors import Prior, Record
+from sweepflow.core.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
+from sweepflow.core.genotypes import MOST_CHROMOSOMES
+from sweepflow.core.history import Epoch, SizeHistory
+from sweepflow.core.records import Record
+from sweepflow.observation.model import Observation, Share
+from sweepflow.scenario.priors import Prior
 
 LINKED_WINDOWS = tuple(index for index in range(WINDOWS_PER_FRAME) if index != CENTRAL_WINDOW)
 LARGEST_WINDOW = 50_000_000
@@ -30,17 +31,8 @@ def _not_zero(prior: Prior) -> Prior:
     return prior
 
 
-Share = Annotated[float, Field(ge=0, le=1)]
 SharePrior = Annotated[Prior, AfterValidator(_at_most_one)]
 PositiveSharePrior = Annotated[SharePrior, AfterValidator(_not_zero)]
-
-
-class Epoch(Record):
-    """From `generations_ago` back to the next epoch, exponentially if there is a final size."""
-
-    generations_ago: float = Field(ge=0)
-    size: float = Field(ge=1)
-    final_size: float | None = Field(default=None, ge=1)
 
 
 def _check_history(epochs: list[Epoch]) -> list[Epoch]:
@@ -92,22 +84,6 @@ class Sweeps(Record):
         return self
 
 
-class Observation(Record):
-    """How the data were observed, and so how simulations are."""
-
-    minimum_minor_count: int = Field(default=1, ge=1)
-    thinned_fraction: Share = 0
-    thinned_edge_fraction: Share = 0
-    added_gap_fraction: Share = 0
-    phased: bool = False
-    polarised_fraction: Share = 0
-    mispolarised_fraction: float = Field(default=0, ge=0, le=0.5)
-    file: str | None = None
-    checksum: str | None = None
-    mean_map_rate: float | None = Field(default=None, gt=0)
-    skipped_contigs: dict[str, str] = {}
-
-
 class Scenario(Record):
     format_version: Literal[1] = 1
     notes: list[str] = []
@@ -143,14 +119,6 @@ class Scenario(Record):
         """The constant size that would give the diversity of its first history."""
         return SizeHistory.from_epochs(self.histories[0]).effective_size()
 
-    def feature_definition(self) -> Definition:
-        seen = self.observation
-        mapped = seen.mean_map_rate is not None
-        definition = Definition(
-            self.sample_size, self.window_size, seen.minimum_minor_count, mapped
-        )
-        return definition.with_phase(phased=seen.phased, polarised=seen.polarised_fraction > 0)
-
     def scaled_values(self) -> dict[str, tuple[float, float]]:
         """The ranges of the parameters in ms and discoal's units, N0 being today's size."""
         size = self.histories[0][0].size
@@ -168,3 +136,9 @@ class Scenario(Record):
             for name, bounds in self.scaled_values().items()
         }
         return "; ".join(f"{name} {text}" for name, text in ranges.items())
+
+
+# A scenario within another record, which is written out as its own file is.
+StoredScenario = Annotated[
+    Scenario, PlainSerializer(lambda scenario: scenario.model_dump(mode="json", exclude_none=True))
+]

@@ -4,16 +4,9 @@ import math
 from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, model_serializer, model_validator
+from pydantic import model_serializer, model_validator
 
-
-class Record(BaseModel):
-    """A part of a scenario, which checks itself when it is built."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    def changed(self, **fields: Any) -> Self:
-        return self.model_validate({**dict(self), **fields})
+from sweepflow.core.records import Record
 
 
 class Prior(Record):

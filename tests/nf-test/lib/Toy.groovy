@@ -38,10 +38,10 @@ class Toy {
     static python(String expression, path, String kind = '') {
         def program = """
 import json, pathlib, sys
-from sweepflow.formats.feature_file import read_features
-from sweepflow.formats.simulation_file import read_blocks
+from sweepflow import api
+from sweepflow.simulation.store import read_simulations
 path = pathlib.Path(sys.argv[1])
-rows = sys.argv[2] and read_features(path, sys.argv[2])
+rows = sys.argv[2] and (api.read_scores if sys.argv[2] == 'scores' else api.read_features)(path)
 print(json.dumps(${expression}, default=lambda array: array.tolist()))"""
         return new JsonSlurper().parseText(execute(['python', '-c', program, path.toString(), kind], null))
     }

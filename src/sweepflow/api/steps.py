@@ -1,0 +1,123 @@
+"""The steps, from values to values. Their keywords are the commands' options, with underscores."""
+
+from pathlib import Path
+from typing import Any
+
+from sweepflow.calling import call as calling
+from sweepflow.calling.options import CallOptions
+from sweepflow.explanation import explain as explanation
+from sweepflow.explanation.explain import Explanation
+from sweepflow.explanation.options import ExplainOptions
+from sweepflow.extraction import dataset
+from sweepflow.extraction.genome import Genome
+from sweepflow.extraction.options import DataOptions
+from sweepflow.features import featurize as features
+from sweepflow.features.featurize import Request
+from sweepflow.features.rows import Features, TrainingSet, concatenate
+from sweepflow.fitting import fit as fitting
+from sweepflow.fitting.options import FitOptions
+from sweepflow.formats.genes import read_genes
+from sweepflow.models import balancing, training
+from sweepflow.models.model import Model, choose_architecture
+from sweepflow.models.options import TrainingOptions
+from sweepflow.models.scores import Scores
+from sweepflow.pipeline.settings import RunSettings, WindowSize
+from sweepflow.results.population import Population, Results
+from sweepflow.runtime.options import CORES, Seed
+from sweepflow.scenario.model import Scenario
+from sweepflow.simulation import batches
+from sweepflow.simulation.batches import Simulations
+from sweepflow.simulation.options import SimulationOptions
+from sweepflow.simulation.replicates import Simulator
+
+
+def run(**options: Any) -> Results:
+    """The whole analysis, as by `sweepflow run`. It returns what `read_results(outdir)` does.
+
+    Populations that could not be analysed are among its `failures`.
+    """
+    from sweepflow.pipeline.run import run
+
+    return run(RunSettings(**options))
+
+
+def extract(*, population: str | None = None, **options: Any) -> Genome:
+    """One population's genotypes, from `vcf` and any side files."""
+    return dataset.extract(DataOptions(**options), population)
+
+
+def fit(
+    genome: Genome,
+    *,
+    window_size: int | None = None,
+    scenario: Scenario | None = None,
+    model: Model | None = None,
+    any_window_size: bool = False,
+    **options: Any,
+) -> Simulator:
+    """A simulator of the population, whose `scenario` is the fit."""
+    size = WindowSize(window_size=window_size).window_size
+    return fitting.fit(
+        genome,
+        FitOptions(**options),
+        window_size=size,
+        scenario=scenario,
+        model=model,
+        any_window_size=any_window_size,
+    )
+
+
+def simulate(simulator: Simulator, *, null: bool = False, **options: Any) -> Simulations:
+    """Replicates for training, or for the null. They are made as they are used."""
+    return batches.simulate(simulator, SimulationOptions(**options), null=null)
+
+
+def featurize(
+    source: Genome | Simulations,
+    *,
+    scenario: Scenario | None = None,
+    model: Model | None = None,
+    architecture: str | None = None,
+    window_size: int | None = None,
+    phased: bool = False,
+    threads: int = CORES,
+) -> Features:
+    """Those that a model or an architecture reads. A genome needs the scenario of its fit."""
+    chosen = choose_architecture(TrainingOptions(architecture=architecture).architecture, model)
+    size, trained = (
+        WindowSize(window_size=window_size).window_size,
+        model.definition if model else None,
+    )
+    request = Request(chosen.arrays, scenario, trained, size, phased)
+    return features.featurize(
+        source if isinstance(source, Genome) else [source], request, threads=threads
+    )
+
+
+def balance(*parts: Features, **options: Any) -> TrainingSet:
+    """Equal numbers of the five classes, split for training, validation and testing."""
+    return balancing.balance(concatenate(parts), Seed(**options).seed)
+
+
+def train(examples: TrainingSet, *, test: Features | None = None, **options: Any) -> Model:
+    """A calibrated model, whose `metrics` are those of its test."""
+    return training.train(examples, TrainingOptions(**options), test)
+
+
+def call(*scores: Scores, **options: Any) -> Population:
+    """Windows, candidates and regions, from the scores of a genome and of its null."""
+    return Population.of(calling.call(scores, CallOptions(**options)))
+
+
+def explain(
+    model: Model, frames: Features, calls: Population | None = None, **options: Any
+) -> list[Explanation]:
+    """Why the regions of `calls`, or the windows or replicates that are named, got their class."""
+    return list(explanation.explain([frames], [model], calls, ExplainOptions(**options)))
+
+
+def plot(*populations: Population, genes: Path | str | None = None) -> str:
+    """The report, as the text of one HTML page."""
+    from sweepflow.report.page import plot
+
+    return plot(Results(list(populations)), read_genes(Path(genes)) if genes else None).html

@@ -1,0 +1,1 @@
+"""What every other folder shares: genotypes, intervals, histories, rates, classes and errors."""

@@ -1,0 +1,1 @@
+"""The arrays that classifiers read, made alike from data and from simulations."""

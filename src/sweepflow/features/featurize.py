@@ -1,0 +1,193 @@
+"""The features of a genome, or of simulations."""
+
+import functools
+import itertools
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sweepflow.core.errors import InputError
+from sweepflow.core.frames import WINDOWS_PER_FRAME
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.extraction.genome import Genome
+from sweepflow.features.arrays import frame_arrays
+from sweepflow.features.definition import Definition
+from sweepflow.features.names import CHANNELS
+from sweepflow.features.rows import Features, Observed, concatenate
+from sweepflow.observation.layout import lay_out, usual_chromosomes
+from sweepflow.observation.options import PhaseOptions
+from sweepflow.observation.phase import choose_phase, unsuited_reason
+from sweepflow.observation.survey import survey
+from sweepflow.runtime.options import Shards
+from sweepflow.runtime.progress import progress
+from sweepflow.scenario.model import Scenario
+from sweepflow.simulation.batches import Simulated, Simulations
+from sweepflow.simulation.replicate import Replicate
+
+LEAST_CHROMOSOMES = 4
+MOST_WINDOWS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Request:
+    """Which features to make. Simulations of our own keep their own window size and filters.
+
+    arrays: those that are wanted beside the usual ones; see `frame_arrays`.
+    trained: the definition of a model that is to read them, which a scenario's comes before.
+    phased: make the statistics of haplotypes, even if neither asks for them.
+    """
+
+    arrays: Collection[str]
+    scenario: Scenario | None = None
+    trained: Definition | None = None
+    window_size: int | None = None
+    phased: bool = False
+
+    @property
+    def definition(self) -> Definition:
+        found = Definition.of(self.scenario) if self.scenario else self.trained or Definition()
+        return replace(found, window_size=self.window_size or found.window_size)
+
+    def needed_window_size(self, source: object) -> int:
+        if (size := self.definition.window_size) is None:
+            raise InputError(
+                f"{source}: no window size. Give --scenario, --model or --window-size."
+            )
+        return size
+
+
+def featurize(
+    source: Genome | Sequence[Simulations],
+    request: Request,
+    part: Shards | None = None,
+    threads: int = 1,
+) -> Features:
+    """part: the shard to make, of a genome's contigs or of the replicates."""
+    shard, shards = (part.shard, part.shards) if part else (1, 1)
+    if isinstance(source, Genome):
+        return _of_genome(source, request, shard, shards)
+    turns = (index % shards == shard - 1 for index in itertools.count())
+    parts: list[Features] = []
+    for simulations in source:
+        definition = _definition_for(simulations, request)
+        work = functools.partial(
+            replicate_features,
+            definition=definition,
+            wanted=request.arrays,
+            origin=simulations.origin,
+            source=simulations.source,
+        )
+        own = itertools.compress(simulations, turns)
+        parts += simulations.map(work, threads) if shards == 1 else [work(own)]
+    return concatenate(parts)
+
+
+def _made(
+    definition: Definition, chromosomes: int, wanted: Collection[str], source: str
+) -> Definition:
+    """The definition of what `frame_arrays` gives for such a sample."""
+    if chromosomes < LEAST_CHROMOSOMES:
+        raise InputError(
+            f"{source}: {chromosomes} chromosomes are too few for the statistics, which compare "
+            f"individuals. Give at least {LEAST_CHROMOSOMES}."
+        )
+    least, mapped = definition.minimum_minor_count or 1, bool(definition.mapped)
+    known = replace(definition, chromosomes=chromosomes, minimum_minor_count=least, mapped=mapped)
+    return replace(known, channels=CHANNELS).of_arrays(wanted)
+
+
+def _definition_for(simulations: Simulations, request: Request) -> Definition:
+    """All simulations have phase and ancestral alleles, so they serve any statistics."""
+    wished = request.definition
+    if request.phased and not wished.phased:
+        wished = wished.with_phase(phased=True, polarised=True)
+    if simulations.origin.scenario is None:
+        return replace(wished, mapped=False)
+    own, asked = (
+        Definition.of(simulations.origin.scenario),
+        replace(request, trained=None).definition,
+    )
+    if differences := own.differences(
+        replace(asked, statistics=own.statistics, derived_counts=None)
+    ):
+        raise InputError(
+            f"{simulations.source}: it was simulated otherwise than --scenario or --window-size "
+            f"says: {'; '.join(differences)}. Leave those out, or give them to "
+            "`sweepflow simulate`."
+        )
+    return replace(own, statistics=wished.statistics) if wished.phased and not own.phased else own
+
+
+def replicate_features(
+    replicates: Iterable[Replicate],
+    definition: Definition,
+    wanted: Collection[str],
+    origin: Simulated,
+    source: str = "the simulations",
+) -> Features:
+    """One row for each replicate."""
+    rows: list[dict[str, np.ndarray]] = []
+    details = []
+    for replicate in replicates:
+        if not rows:
+            definition = _made(definition, replicate.genotypes.chromosomes, wanted, source)
+        edges = np.arange(WINDOWS_PER_FRAME + 1) * (replicate.genotypes.end // WINDOWS_PER_FRAME)
+        rows.append(frame_arrays(replicate.genotypes, edges, wanted, definition))
+        identity = {"label": replicate.label, "stream": origin.stream, "index": replicate.index}
+        details.append(identity | replicate.parameters)
+    if not rows:
+        raise InputError(f"{source}: it has no replicate for this shard. Give fewer --shards.")
+    arrays = {name: np.concatenate([row[name] for row in rows]) for name in rows[0]}
+    columns = {name: np.array([row[name] for row in details]) for name in details[0]}
+    return Features(definition, arrays, columns, (origin,), source=source)
+
+
+def _unscanned_reason(contig: Genotypes, definition: Definition) -> str | None:
+    if contig.chromosomes != definition.chromosomes:
+        return "other_sample_size"
+    if definition.mapped and not len(contig.genetic_map):
+        return "not_in_genetic_map"
+    polarised = definition.polarised or bool(definition.derived_counts)
+    return unsuited_reason(contig, phased=definition.phased, polarised=polarised)
+
+
+def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Features:
+    definition, source = request.definition, genome.source
+    if request.phased and not definition.phased:
+        phase = choose_phase(source, survey(genome).pieces, PhaseOptions(phased=True))
+        definition = definition.with_phase(phased=True, polarised=phase.polarised_fraction > 0)
+    window_size = request.needed_window_size(source)
+    lengths = np.array([contig.end - contig.start for contig in genome.contigs])
+    if lengths.sum() > MOST_WINDOWS * window_size:
+        raise InputError(
+            f"{source}: it has over {MOST_WINDOWS:,} windows of {window_size:,} bp, which is the "
+            "limit. Give a larger --window-size."
+        )
+    skipped = request.scenario.observation.skipped_contigs if request.scenario else {}
+    scanned = [contig for contig in genome.contigs if contig.name not in skipped]
+    chromosomes = usual_chromosomes(scanned or genome.contigs)
+    definition = _made(definition, chromosomes, request.arrays, source)
+    # Shards are runs of contigs of about equal length. One without any still has the columns.
+    owners = (np.cumsum(lengths) - lengths / 2) * shards // max(lengths.sum(), 1) + 1
+    names = [genome.contigs[index].name for index in np.flatnonzero(owners == shard)]
+    contigs = genome.read(names or [genome.contigs[0].name])
+    origins = (Observed(purpose="observed", shard=(shard, shards), data=genome.extracted()),)
+
+    parts = []
+    for genotypes in progress(contigs, "Featurizing", "contigs", len(names)):
+        genotypes = genotypes if names else genotypes.within(0, 1)
+        reason = skipped.get(genotypes.contig) or _unscanned_reason(genotypes, definition)
+        if not definition.mapped:
+            genotypes = replace(genotypes, genetic_map=np.empty((0, 2)))
+        layout = lay_out(genotypes, window_size, definition.minimum_minor_count or 1)
+        edges = np.clip(layout.inner_edges, genotypes.start, genotypes.end)
+        status = layout.status if reason is None else np.full(len(layout.status), reason)
+        columns = {"chrom": np.full(len(status), genotypes.contig), "start": edges[:-1]}
+        columns |= {"end": edges[1:], "status": status}
+        arrays = frame_arrays(layout.genotypes, layout.edges, request.arrays, definition)
+        parts.append(Features(definition, arrays, columns, origins))
+    features = replace(
+        concatenate(parts), origins=origins, source=f"population {genome.population}"
+    )
+    return features if names else features.take(np.arange(0))

@@ -1,0 +1,115 @@
+"""Files of features. Training sets and scores are kinds of them."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from sweepflow.core.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES
+from sweepflow.core.records import JsonRecord
+from sweepflow.features.definition import Definition
+from sweepflow.features.diploshic_sets import fvec_features, read_fvec_folder
+from sweepflow.features.names import CHANNELS
+from sweepflow.features.rows import AnyRows, Features, Origin, Rows, TrainingSet
+from sweepflow.formats.fvec import is_fvec
+from sweepflow.formats.text import rereadable
+from sweepflow.runtime.archive import Archive, archive_kind, create_archive, open_archive
+
+_NEEDED = {
+    "observed": ("chrom", "start", "end", "status"),
+    "training": ("label", "stream", "index"),
+    "null": ("label", "stream", "index", "position", "statistics"),
+}
+_NEEDED_BY_KIND = {"training": ("split",), "scores": ("log_probabilities",)}
+
+
+def write_features(path: Path, features: Rows, **records: JsonRecord) -> None:
+    # Floating-point values hardly compress.
+    with create_archive(path, features.kind, compress=False) as archive:
+        archive.metadata["definition"] = asdict(features.definition)
+        archive.metadata["origins"] = [each.as_json() for each in features.origins]
+        archive.metadata |= {name: record.as_json() for name, record in records.items()}
+        archive.add(features.columns, "columns/")
+        for name, array in features.arrays.items():
+            if array.dtype == object:
+                archive.add({name: np.concatenate(list(array) or [np.empty(0)])}, "ragged/")
+                archive.add({name: np.cumsum([len(row) for row in array], dtype=int)}, "ends/")
+            else:
+                archive.add({name: array}, "arrays/")
+
+
+def checked_definition(fields: dict[str, Any]) -> Definition:
+    definition = TypeAdapter(Definition).validate_python(asdict(Definition(**fields)))
+    counts = (definition.chromosomes, definition.minimum_minor_count)
+    if not all(0 <= (count or 0) <= MOST_CHROMOSOMES for count in counts):
+        raise ValueError(f"it is said to be of {definition.chromosomes} chromosomes")
+    if definition.window_size is not None and not 0 < definition.window_size < LONGEST_CONTIG:
+        raise ValueError(f"its windows are said to have {definition.window_size} bases")
+    return definition
+
+
+def name_first_channels(definition: dict[str, Any], arrays: Collection[str]) -> None:
+    """Format 1 did not name its channels. A test holds that they are still today's."""
+    definition["channels"] = {name: CHANNELS[name] for name in CHANNELS if name in arrays}
+
+
+def _from_version_1(archive: Archive) -> None:
+    """It had one origin, which held the model of scores and the pieces of a joined genome."""
+    origin = archive.metadata.pop("origin")
+    if "model" in origin:
+        archive.metadata["model"] = origin.pop("model")
+    pieces = origin.pop("pieces", [{}])
+    archive.metadata["origins"] = [origin | piece for piece in pieces]
+    name_first_channels(archive.metadata["definition"], archive.names("arrays/"))
+
+
+def load_rows(path: Path, kind: type[AnyRows], **records: type[JsonRecord]) -> AnyRows:
+    """records: the types of the fields that this kind adds."""
+    with open_archive(path, kind.kind, _from_version_1) as archive:
+        archive.require_keys("definition", "origins", *records)
+        arrays, columns = archive.arrays("arrays/"), archive.arrays("columns/")
+        for name, values in archive.arrays("ragged/").items():
+            ends = archive.array(f"ends/{name}")
+            arrays[name] = np.fromiter(np.split(values, ends[:-1]), dtype=object, count=len(ends))
+        origins = TypeAdapter(tuple[Origin, ...]).validate_python(archive.metadata["origins"])
+        definition = checked_definition(archive.metadata["definition"])
+        added = {
+            name: each.model_validate(archive.metadata[name]) for name, each in records.items()
+        }
+        rows = kind(definition, arrays, columns, origins, source=str(path), **added)
+        _check_whole(rows)
+        return rows
+
+
+def _check_whole(rows: Rows) -> None:
+    tables = rows.arrays | rows.columns
+    needed = {*_NEEDED[rows.purpose], *_NEEDED_BY_KIND.get(rows.kind, ())}
+    if "statistics" in tables:
+        needed |= {"spectrum", "decay", "accessible"}
+    for name, names in ({"statistics": rows.definition.names} | rows.definition.channels).items():
+        if name in tables and tables[name].shape[-1] != len(names):
+            raise ValueError(f"its {name} are not those that it names")
+    if absent := needed - tables.keys():
+        raise KeyError(min(absent))
+    if len(set(map(len, tables.values()))) > 1:
+        raise ValueError("its arrays differ in length")
+    if any(each.shard[0] > each.shard[1] for each in rows.observed):
+        raise ValueError("it is said to be a shard beyond the last")
+    if any(
+        each.purpose == "null" and None in (each.seed, each.scenario) for each in rows.simulated
+    ):
+        raise ValueError("it lacks the scenario or the seed of its null")
+
+
+def read_features(path: Path | str) -> Features:
+    """Of a file from `featurize` or `balance`, or an .fvec file or a folder of them."""
+    with rereadable([Path(path)]) as [path]:
+        if path.is_dir():
+            return read_fvec_folder(path)
+        kind = archive_kind(path)
+        if kind is None and is_fvec(path):
+            return fvec_features(path)
+        return load_rows(path, TrainingSet if kind == TrainingSet.kind else Features)

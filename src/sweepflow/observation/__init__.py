@@ -1,0 +1,1 @@
+"""How a genome was seen, and seeing simulations in the same way."""

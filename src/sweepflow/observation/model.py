@@ -1,0 +1,23 @@
+"""How the data were observed, and so how simulations are. docs/scenarios.md has the keys."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from sweepflow.core.records import Record
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Observation(Record):
+    minimum_minor_count: int = Field(default=1, ge=1)
+    thinned_fraction: Share = 0
+    thinned_edge_fraction: Share = 0
+    added_gap_fraction: Share = 0
+    phased: bool = False
+    polarised_fraction: Share = 0
+    mispolarised_fraction: float = Field(default=0, ge=0, le=0.5)
+    file: str | None = None
+    checksum: str | None = None
+    mean_map_rate: float | None = Field(default=None, gt=0)
+    skipped_contigs: dict[str, str] = {}

@@ -1,0 +1,117 @@
+"""Observing simulated genotypes as the data were observed.
+
+A template is one real frame with its alleles erased: its mask, its genetic map, and the missing
+calls at a sample of its SNPs.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sweepflow.core import intervals
+from sweepflow.core.frames import WINDOWS_PER_FRAME
+from sweepflow.core.genotypes import Genotypes, pack_bits
+from sweepflow.observation.model import Observation
+
+# An unrecognised loss of records: its length in frames, and the share of SNPs that it keeps.
+_THINNED_LENGTH = (0.02, 0.3)
+_THINNED_RETENTION = (0.03, 0.7)
+# In frames: the shortest gap beside which records may thin out, and how far they take to recover.
+_SHORTEST_GAP = 0.01
+_RECOVERY_LENGTH = (0.02, 0.25)
+# In windows: how far from the frame's middle an added gap begins, and its length.
+_ADDED_GAP_DISTANCE, _ADDED_GAP_LENGTH = (0, 1), (0.2, 4)
+
+
+def draw_template(
+    templates: Sequence[Genotypes], generator: np.random.Generator
+) -> Genotypes | None:
+    return templates[int(generator.integers(len(templates)))] if templates else None
+
+
+def observe(
+    genotypes: Genotypes,
+    seen: Observation,
+    template: Genotypes | None,
+    generator: np.random.Generator,
+    *,
+    for_training: bool,
+) -> Genotypes:
+    """A complete simulated frame as the data would have shown it, whoever simulated it."""
+    if generator.random() < seen.thinned_fraction:
+        genotypes = thin_a_stretch(genotypes, generator)
+    if template is not None:
+        genotypes = lay_template(genotypes, template, generator)
+    # Too few real frames have a gap by their centre to learn from. The null has only real ones.
+    if for_training and seen.added_gap_fraction and generator.random() < seen.added_gap_fraction:
+        genotypes = add_a_gap(genotypes, generator)
+    if seen.thinned_edge_fraction:
+        genotypes = thin_beside_gaps(genotypes, seen.thinned_edge_fraction, generator)
+    genotypes = genotypes.common(seen.minimum_minor_count)
+    if seen.polarised_fraction:
+        shares = (seen.polarised_fraction, seen.mispolarised_fraction)
+        genotypes = mispolarise(genotypes, *shares, generator)
+    return genotypes
+
+
+def lay_template(
+    genotypes: Genotypes, template: Genotypes, generator: np.random.Generator
+) -> Genotypes:
+    """Mask the genotypes, and give each SNP the missing calls of a real one nearby."""
+    kept = genotypes.select(intervals.contains(template.accessible, genotypes.positions))
+    kept = replace(kept, accessible=template.accessible, genetic_map=template.genetic_map)
+    if not template.missing.any():
+        return kept
+    nearby = np.searchsorted(template.positions, kept.positions)
+    nearby += generator.integers(-3, 3, len(nearby))
+    missing = template.missing[np.clip(nearby, 0, len(template.positions) - 1)]
+    return replace(kept, alleles=kept.alleles & ~missing, missing=missing).segregating()
+
+
+def mispolarise(
+    genotypes: Genotypes, polarised: float, mistaken: float, generator: np.random.Generator
+) -> Genotypes:
+    """Know the ancestral allele of only a share of the SNPs, and get a share of those wrong."""
+    known, flipped = generator.random((2, len(genotypes.positions))) < [[polarised], [mistaken]]
+    called = ~genotypes.missing & pack_bits(np.ones((1, genotypes.chromosomes), dtype=bool))
+    alleles = np.where(flipped[:, None], genotypes.alleles ^ called, genotypes.alleles)
+    return replace(genotypes, alleles=alleles, polarised=known)
+
+
+def thin_a_stretch(genotypes: Genotypes, generator: np.random.Generator) -> Genotypes:
+    """Lose SNPs from one stretch without masking it, as poor mapping or conservation does."""
+    reach = genotypes.end * generator.uniform(*_THINNED_LENGTH) / 2
+    outside = abs(genotypes.positions - generator.uniform(0, genotypes.end)) > reach
+    retained = generator.random(len(outside)) < generator.uniform(*_THINNED_RETENTION)
+    return genotypes.select(outside | retained)
+
+
+def add_a_gap(genotypes: Genotypes, generator: np.random.Generator) -> Genotypes:
+    """Mask a stretch that begins in or beside the central window and spares its other half."""
+    nearer = generator.uniform(*_ADDED_GAP_DISTANCE)
+    farther = nearer + generator.uniform(*_ADDED_GAP_LENGTH)
+    offsets = generator.choice([-1, 1]) * np.array([nearer, farther])
+    gap = np.sort(genotypes.end * (0.5 + offsets / WINDOWS_PER_FRAME))
+    return genotypes.without(intervals.span(*gap))
+
+
+def thin_beside_gaps(
+    genotypes: Genotypes, share: float, generator: np.random.Generator
+) -> Genotypes:
+    """Lose ever more SNPs towards a share of the edges of gaps, as in the repeats that flank one.
+
+    A gap is any long inaccessible stretch, so the end of a contig has such an edge too.
+    """
+    gaps = intervals.complement(genotypes.accessible, 0, genotypes.end)
+    gaps = gaps[np.diff(gaps)[:, 0] >= _SHORTEST_GAP * genotypes.end]
+    retention = np.ones(len(genotypes.positions))
+    for side, outward in enumerate((-1, 1)):
+        for edge in gaps[:, side]:
+            if generator.random() < share:
+                reach = genotypes.end * generator.uniform(*_RECOVERY_LENGTH)
+                lowest = generator.uniform(*_THINNED_RETENTION)
+                distances = outward * (genotypes.positions - edge)
+                rising = np.interp(distances, [0, reach], [lowest, 1], left=1)
+                retention = np.minimum(retention, rising)
+    return genotypes.select(generator.random(len(retention)) < retention)

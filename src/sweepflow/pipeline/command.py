@@ -1,0 +1,116 @@
+"""Running a script of bin/: parsing its settings, and turning what stops it into one message."""
+
+import argparse
+import functools
+import io
+import logging
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sweepflow.core.errors import Failure, InputError, WorkerKilled
+from sweepflow.core.options import REQUIRED, Option, Options, declared
+from sweepflow.runtime.output import protect_inputs
+
+Settings = TypeVar("Settings", bound=Options)
+
+
+class _Once(argparse.Action):
+    """Stores an option's value. argparse itself would drop all but the last in silence."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: Any, value: Any, option: str | None = None
+    ) -> None:
+        earlier = vars(namespace).setdefault("given", {}).setdefault(self.dest, value)
+        if earlier != value:
+            # Adding a number or a choice to the end of a command is a usual way to change it.
+            if not (self.choices or isinstance(value, int | float)):
+                parser.error(f"{option} is given twice, as {earlier} and as {value}. It takes one.")
+            print(f"{option} is given twice, so {value} replaces {earlier}.", file=sys.stderr)
+        setattr(namespace, self.dest, value)
+
+
+def _parse(option: Option, text: str) -> Any:
+    try:
+        return option.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def build_parser(settings: type[Options], **details: Any) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        allow_abbrev=False, argument_default=argparse.SUPPRESS, **details
+    )
+    options = declared(settings)
+    titles = dict.fromkeys(each.group.title for each in options if each.group.title)
+    groups = {title: parser.add_argument_group(title.lower()) for title in titles}
+    # Beside positional files, an option that took several values would swallow them.
+    repeats = (
+        {"action": "append"}
+        if any(at.positional for at in options)
+        else {"action": "extend", "nargs": "+"}
+    )
+    for each in options:
+        shown = each.type is not bool and each.default not in (None, (), REQUIRED)
+        text = each.help + f" (default: {each.default})" * shown
+        spec: dict[str, Any] = {"help": text.replace("%", "%%"), "action": "store_true"}
+        if each.type is not bool:
+            spec |= {
+                "action": _Once,
+                "type": functools.partial(_parse, each),
+                "metavar": each.placeholder,
+            }
+        if each.positional:
+            parser.add_argument(each.name, **spec, nargs="+" if each.several else None)
+        else:
+            spec |= {"dest": each.name, "required": each.default is REQUIRED} | (
+                repeats if each.several else {}
+            )
+            spec |= {"choices": each.choices} if each.choices else {}
+            groups.get(each.group.title, parser).add_argument(each.flag, **spec)
+    return parser
+
+
+def _stop(number: int, _frame: object) -> None:
+    """Schedulers stop a job with SIGTERM; leaving by an exception removes unfinished files."""
+    raise KeyboardInterrupt(number)
+
+
+def check_outputs(settings: Options, *implied: Path) -> None:
+    """Refuse an output that would replace an input. implied: inputs that no option names."""
+    outputs = {
+        each.flag: path for each, path in settings.given() if each.written and each.metavar != "DIR"
+    }
+    protect_inputs(outputs, [*settings.input_files(), *implied])
+
+
+def run_script(
+    main: Callable[[Settings], None],
+    settings: type[Settings],
+    arguments: Sequence[str] | None = None,
+    name: str | None = None,
+) -> None:
+    """A script imports the library within its `main`, which keeps --help instant."""
+    parser = build_parser(settings, prog=name, description=sys.modules[main.__module__].__doc__)
+    values = vars(parser.parse_args(arguments))
+    values.pop("given", None)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A cluster's locale may lack a letter of a population's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("sweepflow").setLevel(logging.INFO)
+    signal.signal(signal.SIGTERM, _stop)
+    try:
+        check_outputs(given := settings(**values))
+        main(given)
+    except Failure as error:
+        parser.exit(error.status, f"sweepflow: error: {error}\n")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        parser.exit(InputError.status, f"sweepflow: error: {where}{error.strerror or error}.\n")
+    except MemoryError:
+        parser.exit(WorkerKilled.status, "sweepflow: error: out of memory. Give the job more.\n")
+    except KeyboardInterrupt as stop:
+        parser.exit(128 + (stop.args or [signal.SIGINT])[0], "sweepflow: interrupted.\n")

@@ -1,0 +1,218 @@
+"""The plan that Nextflow follows: its data sets, their scans, and each step's options.
+
+It runs as a task, which cannot see the user's files. So it names them, and Nextflow finds them.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sweepflow.calling.options import CallOptions
+from sweepflow.core.errors import InputError
+from sweepflow.core.options import Option, Options, declared
+from sweepflow.core.records import JsonRecord
+from sweepflow.extraction.options import DataOptions, SampleOptions
+from sweepflow.fitting.options import FitOptions
+from sweepflow.formats.table_reader import split_cells
+from sweepflow.formats.text import open_text
+from sweepflow.models.options import TrainingOptions
+from sweepflow.pipeline.settings import Launch, NextflowSettings, Populations
+from sweepflow.report.options import ReportOptions
+from sweepflow.results.folder import scan_folders
+from sweepflow.runtime.options import Seed
+from sweepflow.scenario.options import BUILT_IN, KnownOptions
+from sweepflow.simulation.options import SimulationOptions
+
+_OPTIONS = {each.name: each for each in declared(NextflowSettings)}
+_COLUMNS = [name for name, each in _OPTIONS.items() if each.group.title != Launch.title]
+# Options of these groups reach their steps without further ado.
+_STEP_GROUPS: dict[str, tuple[type[Options], ...]] = {
+    "populations": (SampleOptions, Populations),
+    "extract": (DataOptions,),
+    "fit": (FitOptions,),
+    "simulate": (SimulationOptions,),
+    "balance": (Seed,),
+    "train": (TrainingOptions,),
+    "call": (CallOptions,),
+    "plot": (ReportOptions,),
+}
+
+
+class Wanted(JsonRecord):
+    """An option's files. in_sheet: a relative path starts from the sample sheet's folder."""
+
+    patterns: list[str]
+    several: bool
+    in_sheet: bool
+
+
+class PlannedScan(JsonRecord):
+    """prefix: of its files within a population's folder."""
+
+    window_size: int | None
+    prefix: str
+    trains: bool
+
+
+class DataSet(JsonRecord):
+    """source: how messages name where its parameters are from. options: by step, without files."""
+
+    id: str
+    source: str
+    warnings: list[str]
+    files: dict[str, Wanted]
+    toy: bool
+    train_only: bool
+    overwrite: bool
+    simulation_shards: int
+    genome_shards: int | None
+    scans: list[PlannedScan]
+    options: dict[str, dict[str, Any]]
+
+
+def plan(parameters: Mapping[str, Any], sheet: Path | None) -> list[DataSet]:
+    """parameters: as Nextflow has them, which may be as text."""
+    given = {name: value for name, value in parameters.items() if value is not None}
+    if sheet is None:
+        return [_data_set("", given, {}, "")]
+    return [
+        _data_set(name, given, cells, f"{sheet.name}, data set {name}: ")
+        for name, cells in _read_sheet(sheet).items()
+    ]
+
+
+def _read_sheet(path: Path) -> dict[str, dict[str, str]]:
+    with open_text(path) as file:
+        lines = [line for line in file if line.strip(' \t\r\n,;"')]
+    if len(lines) < 2:
+        raise InputError(
+            f"{path.name}: it has no data sets. Write a header such as id,vcf,samples and then a "
+            "row for each."
+        )
+    delimiter = next((each for each in "\t;" if each in lines[0]), ",")
+    header, *rows = (split_cells(line, delimiter) for line in lines)
+    header = [name.lower() for name in header]
+    if "id" not in header or Counter(header) - Counter(["id", *_COLUMNS]):
+        raise InputError(
+            f"{path.name}: its header is {lines[0].strip()!r}. It needs id, and may have each of "
+            f"these once: {', '.join(_COLUMNS)}."
+        )
+    sets: dict[str, dict[str, str]] = {}
+    for row in rows:
+        if len(row) > len(header):
+            raise InputError(
+                f"{path.name}: the row of {row[0]} has more cells than the header. Put a cell that "
+                f"holds {delimiter!r} in double quotes."
+            )
+        cells = {name: cell for name, cell in zip(header, row, strict=False) if cell}
+        name = cells.pop("id", "")
+        if not re.fullmatch(r"\w[\w-]*", name, re.ASCII) or name.lower() in map(str.lower, sets):
+            raise InputError(
+                f"{path.name}: the id {name!r} cannot name a folder of results. Give each row its "
+                "own, of letters, digits, - and _."
+            )
+        sets[name] = cells
+    return sets
+
+
+def _words(option: Option, value: Any) -> Any:
+    """Nextflow gives each parameter one word, and true for one that is typed without a value."""
+    text = "".join(map(str, value)) if isinstance(value, list) else str(value)
+    if option.type is not bool and (text.lower() in ("", "true") or re.search("[\0-\x1f]", text)):
+        raise InputError(f"{option.flag}: expected a value, on one line.")
+    if option.several and option.type is not Path and not isinstance(value, list):
+        return [word.strip() for word in text.split(option.separator) if word.strip()]
+    return value
+
+
+def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], source: str) -> DataSet:
+    try:
+        given = {at: _words(_OPTIONS[at], value) for at, value in (parameters | cells).items()}
+        complete: dict[str, Any] = {"vcf": "absent"} | given
+        settings = NextflowSettings(**complete)
+        has_data = "vcf" in given or settings.toy
+        if not (has_data or (settings.train_only and settings.scenario)):
+            raise InputError(
+                "--vcf is missing. Give VCF files, a sample sheet as --input, or "
+                "--train-only with a --scenario."
+            )
+        if settings.model and settings.train_only:
+            raise InputError("--model leaves nothing for --train-only to do. Give one of them.")
+    except InputError as error:
+        raise InputError(source + _as_parameters(str(error))) from None
+
+    of_data = [
+        each.name
+        for at in (DataOptions, Populations)
+        for each in declared(at)
+        if each.name != "vcf"
+    ]
+    of_scans = [each.name for at in (CallOptions, ReportOptions) for each in declared(at)]
+    unused = {
+        "there is no VCF": [*of_data, "mispolarisation"] * (not has_data),
+        "--train-only makes no scan": [*of_scans, "genome_shards"] * settings.train_only,
+        "the scenario gets the VCF's mask and missing calls": ["observation"] * has_data,
+        "the model has its own": ["architecture"] * bool(settings.model),
+    }
+    files = {
+        at: Wanted(
+            patterns=[*map(str, value if isinstance(value, list) else [value])],
+            several=each.several,
+            in_sheet=at in cells,
+        )
+        for at, value in given.items()
+        if _is_file(each := _OPTIONS[at], value) and at in _COLUMNS
+    }
+    folders = scan_folders(Path(), settings.sizes)
+    scans = [
+        PlannedScan(
+            window_size=size, prefix=f"{folder}/".removeprefix("./"), trains=settings.trains(number)
+        )
+        for number, (size, folder) in enumerate(
+            zip(settings.sizes or (None,), folders, strict=True)
+        )
+    ]
+    return DataSet(
+        id=name,
+        source=source,
+        warnings=[source + _as_parameters(each) for each in settings.warnings(unused)],
+        files=files,
+        toy=settings.toy and "vcf" not in given,
+        train_only=settings.train_only,
+        overwrite=settings.overwrite,
+        simulation_shards=math.ceil(settings.replicates / settings.replicates_per_shard),
+        genome_shards=settings.genome_shards,
+        scans=scans,
+        options=_step_options(settings, has_data=has_data),
+    )
+
+
+def _is_file(option: Option, value: object) -> bool:
+    """Whether --demography names one is for Nextflow to see."""
+    return option.type is Path or ("FILE" in option.metavar and str(value) not in BUILT_IN)
+
+
+def _as_parameters(message: str) -> str:
+    return re.sub(r"--[a-z-]+", lambda flag: "--" + flag[0][2:].replace("-", "_"), message)
+
+
+def _step_options(settings: NextflowSettings, *, has_data: bool) -> dict[str, dict[str, Any]]:
+    """Each gets no more than its own, so that a resumed run repeats only what has changed."""
+    plain = {each.name: value for each, value in settings.given() if not _is_file(each, value)}
+
+    def only(*groups: type[Options], also: Sequence[str] = ()) -> dict[str, Any]:
+        names = [*(each.name for group in groups for each in declared(group)), *also]
+        return {name: plain[name] for name in names if name in plain}
+
+    options = {step: only(*groups) for step, groups in _STEP_GROUPS.items()}
+    # A fitted scenario holds what the user knows. Without data, the simulator is told instead.
+    options["fit" if has_data else "simulate"] |= only(KnownOptions, also=["scenario"])
+    options["fit"]["any_window_size"] = settings.one_model and bool(settings.model)
+    options["predict"] = {"any_window_size": settings.one_model}
+    options["featurize"] = (
+        {} if settings.model else only(also=["architecture", *["phased"] * (not has_data)])
+    )
+    return options

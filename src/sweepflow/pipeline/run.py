@@ -1,0 +1,211 @@
+"""The whole analysis on one machine: the steps in order, with simulations in a process pool."""
+
+import contextlib
+import functools
+import logging
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sweepflow.calling.call import call
+from sweepflow.core.errors import Failure, InputError, SharedInputError
+from sweepflow.core.frames import CLASSES
+from sweepflow.explanation.explain import explain
+from sweepflow.explanation.options import ExplainOptions
+from sweepflow.extraction.dataset import Dataset
+from sweepflow.extraction.genome import Genome
+from sweepflow.features.featurize import Request, featurize
+from sweepflow.features.rows import Features
+from sweepflow.fitting.fit import fit
+from sweepflow.formats.genes import read_genes
+from sweepflow.models.balancing import balance
+from sweepflow.models.classifier import predict
+from sweepflow.models.model import Model, choose_architecture
+from sweepflow.models.store import read_model, write_model
+from sweepflow.models.training import train
+from sweepflow.pipeline.settings import RunSettings
+from sweepflow.report.explanations import write_explanations
+from sweepflow.report.exports import write_report
+from sweepflow.report.page import plot
+from sweepflow.results.folder import (
+    EXPLANATIONS,
+    FAILURES,
+    FIGURES,
+    MODEL,
+    REPORT,
+    SCENARIO,
+    SENTENCES,
+    calls_folder,
+    check_run_folder,
+    folder_name,
+    new_figures,
+    planned_names,
+    run_folder,
+    scan_folders,
+)
+from sweepflow.results.population import Population, Results
+from sweepflow.results.store import read_populations, read_results, write_failures, write_population
+from sweepflow.runtime.archive import reporting_damage
+from sweepflow.runtime.owned_folder import claimed
+from sweepflow.scenario.files import load_scenario, save_scenario, scenario_files
+from sweepflow.scenario.knowledge import Known
+from sweepflow.simulation.batches import simulate
+from sweepflow.simulation.options import SimulationOptions
+from sweepflow.simulation.replicates import Simulator
+
+logger = logging.getLogger(__name__)
+
+
+class _Populations:
+    """Those of a run. One that fails is set aside with its cause, and the others go on."""
+
+    def __init__(self, names: Sequence[str], results: Path) -> None:
+        self.folders = {name: results / folder_name(name) for name in names}
+        self.causes: dict[str, str] = {}
+        self._count = len(names)
+
+    @contextlib.contextmanager
+    def attempt(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if self._count == 1 or isinstance(error, SharedInputError):
+                raise
+            if not isinstance(error, Failure | MemoryError | OSError):
+                logger.exception("Population %s met a fault in sweepflow. Please report it.", name)
+            self.causes[name] = str(error) or type(error).__name__
+            shutil.rmtree(self.folders.pop(name), ignore_errors=True)
+            if not self.folders:
+                causes = " ".join(f"Population {at}: {why}" for at, why in self.causes.items())
+                raise InputError(f"no population could be analysed. {causes}") from error
+            logger.warning(
+                "Population %s cannot be analysed, and the others go on: %s", name, error
+            )
+
+
+def run(settings: RunSettings) -> Results:
+    """With `check`, it prints the costs, and the results hold only the failures."""
+    outdir, known = settings.outdir, Known(settings)
+    model = read_model(settings.model) if settings.model else None
+    scenario = load_scenario(settings.scenario) if settings.scenario else None
+    annotation = read_genes(settings.genes) if settings.genes else None
+    request = Request(choose_architecture(settings.architecture, model).arrays)
+    for warning in settings.warnings():
+        logger.warning(warning)
+    given = settings.input_files() + scenario_files(scenario, settings.scenario)
+    owned = run_folder(outdir, [path for path in given if path.exists()])
+
+    with claimed(outdir) as work, tempfile.TemporaryFile(dir=work) as sequences:
+        # Reading a VCF can take hours, so mistakes in all else are found first.
+        dataset = Dataset(settings, sequences)
+        names = dataset.table.choose(settings.population)
+        if annotation and dataset.lengths:
+            annotation.on(dataset.lengths, dataset.aliases)
+        planned, copied = planned_names(names, settings.sizes), {MODEL: settings.model}
+        if not settings.check:
+            unchanged = check_run_folder(owned, planned, copied, overwrite=settings.overwrite)
+        staged = work / "results"
+        populations, knowledge, fitted = _Populations(names, staged), {}, {}
+        for name in names:
+            with populations.attempt(name):
+                knowledge[name] = known.of(name)
+        # Every population is read and fitted, so that all refusals come before the simulations.
+        for name, folder in list(populations.folders.items()):
+            with populations.attempt(name):
+                genome = dataset.extract(name, work / f"{folder.name}.genotypes")
+                if annotation and genome.contigs:
+                    annotation.on({each.name: 0 for each in genome.contigs}, dataset.aliases)
+                fitted[name] = (
+                    genome,
+                    [
+                        fit(
+                            genome,
+                            settings,
+                            window_size=size,
+                            scenario=scenario,
+                            model=model,
+                            any_window_size=settings.one_model,
+                            knowledge=knowledge[name],
+                        )
+                        for size in settings.sizes or (None,)
+                    ],
+                )
+        if settings.check:
+            print("Some populations are usable." if populations.causes else "The input is usable.")
+            for name, (_, simulators) in fitted.items():
+                for number, simulator in enumerate(simulators):
+                    print(f"{name}: {_cost(simulator, request, settings, number)}")
+            return Results([], populations.causes)
+        for name, (genome, simulators) in fitted.items():
+            with populations.attempt(name):
+                _analyse(populations.folders[name], genome, simulators, model, request, settings)
+        reported = list(populations.folders.values())
+        if populations.causes:
+            write_failures(staged / FAILURES, populations.causes)
+            reported.append(staged / FAILURES)
+        report = plot(
+            read_populations(reported), annotation, dataset.aliases, settings.command_line()
+        )
+        write_report(staged / REPORT, report, staged / FIGURES)
+        try:
+            owned.publish(staged, unchanged=unchanged)
+        except InputError as error:
+            raise InputError(f"{error} The results are in {owned.set_aside(staged)}.") from None
+        return read_results(outdir)
+
+
+def _analyse(
+    folder: Path,
+    genome: Genome,
+    simulators: Sequence[Simulator],
+    model: Model | None,
+    request: Request,
+    settings: RunSettings,
+) -> None:
+    """From one population, and its simulator at each window size, to its folder."""
+
+    def simulated(simulator: Simulator, *, null: bool) -> Features:
+        return featurize(
+            [simulate(simulator, settings, null=null)], request, threads=settings.threads
+        )
+
+    features, models, scores = [], [], []
+    for number, scan in enumerate(scan_folders(folder, settings.sizes)):
+        simulator = simulators[number]
+        save_scenario(scan / SCENARIO, simulator.scenario, simulator.templates)
+        features.append(featurize(genome, replace(request, scenario=simulator.scenario)))
+        if model is None or settings.trains(number):
+            model = train(balance(simulated(simulator, null=False), settings.seed), settings)
+        if settings.model:
+            shutil.copyfile(settings.model, scan / MODEL)
+        else:
+            write_model(scan / MODEL, model)
+        models.append(model)
+        scored = functools.partial(predict, model, any_window_size=settings.one_model)
+        with reporting_damage(settings.model) if settings.model else contextlib.nullcontext():
+            scores.append(scored(features[-1]))
+        scores.append(scored(simulated(simulator, null=True)))
+    population = Population.of(call(scores, settings))
+    with calls_folder(folder).replaced() as staged:
+        write_population(staged, population)
+    with new_figures(folder / EXPLANATIONS, SENTENCES) as staged:
+        models = list(dict.fromkeys(models))
+        write_explanations(staged, explain(features, models, population, ExplainOptions()), models)
+
+
+def _cost(simulator: Simulator, request: Request, settings: RunSettings, scan: int) -> str:
+    """Time a few replicates of each class, and scale up."""
+    purposes = (True, False) if settings.trains(scan) else (True,)
+    count = sum(simulate(simulator, settings, null=null).count or 0 for null in purposes)
+    featurize([simulate(simulator, SimulationOptions(replicates=1), label=CLASSES[0])], request)
+    started, few = time.process_time(), SimulationOptions(replicates=10, seed=settings.seed)
+    trial = featurize([simulate(simulator, few)], request)
+    minutes = (time.process_time() - started) * count / len(trial) / 60
+    return (
+        f"{count:,} simulations with windows of {simulator.scenario.window_size:,} bp will take "
+        f"about {minutes:.1f} CPU-minutes, before training, and their features "
+        f"{trial.bytes * count / len(trial) / 1e6:,.0f} MB."
+    )

@@ -1,0 +1,1 @@
+"""What a scan found, with its one writer and its one reader."""

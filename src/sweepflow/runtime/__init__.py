@@ -1,0 +1,1 @@
+"""Compiling, worker processes, progress, and files that appear whole or not at all."""

@@ -1,0 +1,100 @@
+"""Cumulative hazards of a lineage's events, tabulated so that event times are drawn exactly.
+
+A lineage's label is 1 while it carries the beneficial allele and 0 otherwise. Row `label` of a
+table is for coalescing with one lineage of the same label, and row `SWITCH + label` for changing
+label, per Morgan of distance from the selected site.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sweepflow.core.history import SizeHistory
+from sweepflow.runtime.compiled import kernel
+from sweepflow.simulation.coalescent.step_functions import overlay
+from sweepflow.simulation.coalescent.trajectory import Trajectory
+
+SWITCH = 2
+
+
+class Hazards(NamedTuple):
+    """Step i starts at times[i] generations ago, and the last one never ends.
+
+    rates, cumulative: (4, steps), within each step and up to its start.
+    origin: when the allele arose, at the start of step `origin_step`; 0 without a sweep.
+    """
+
+    times: np.ndarray
+    rates: np.ndarray
+    cumulative: np.ndarray
+    origin: float
+    origin_step: int
+
+
+def tabulate(history: SizeHistory, trajectory: Trajectory | None) -> Hazards:
+    if trajectory is None:
+        return _tabulate(overlay(history.starts, history.sizes, np.zeros(1), np.zeros(1)), 0.0)
+    times = np.concatenate([[0.0], trajectory.times])
+    frequencies = np.concatenate([[1.0], trajectory.frequencies, [0.0]])
+    return _tabulate(overlay(history.starts, history.sizes, times, frequencies), times[-1])
+
+
+@kernel()
+def _tabulate(steps: np.ndarray, origin: float) -> Hazards:
+    times, sizes, frequencies = steps[0], steps[1], steps[2]
+    rates, cumulative = np.zeros((4, len(times))), np.zeros((4, len(times)))
+    origin_step = 0
+    for step in range(len(times)):
+        origin_step += times[step] < origin
+        for label, share in enumerate((1 - frequencies[step], frequencies[step])):
+            rates[label, step] = 0.5 / (sizes[step] * share) if share > 0 else 0
+            rates[SWITCH + 1 - label, step] = share
+        for row in range(4 if step else 0):
+            duration = times[step] - times[step - 1]
+            cumulative[row, step] = cumulative[row, step - 1] + rates[row, step - 1] * duration
+    return Hazards(times, rates, cumulative, origin, origin_step)
+
+
+@kernel(allocates=False)
+def most_switches(hazards: Hazards, distance: float) -> int:
+    """Room for a branch's changes of label: twice its moves to the rarer allele, and then some."""
+    mean = 0.0
+    for step in range(hazards.origin_step):
+        rarer = min(hazards.rates[SWITCH, step], hazards.rates[SWITCH + 1, step])
+        mean += distance * rarer * (hazards.times[step + 1] - hazards.times[step])
+    return int(2 * (mean + 8 * mean**0.5 + 16))
+
+
+@kernel(allocates=False, inline=True)
+def last_not_above(values: np.ndarray, first: int, last: int, target: float) -> int:
+    """The last index in [first, last] whose value is at most the target, or else `first`."""
+    remaining = last - first + 1
+    while remaining > 1:
+        half = remaining >> 1
+        first += half * (values[np.uint64(first + half)] <= target)
+        remaining -= half
+    return first
+
+
+@kernel(allocates=False, inline=True)
+def hazard_at(hazards: Hazards, row: int, step: int, time: float) -> float:
+    return hazards.cumulative[row, step] + hazards.rates[row, step] * (time - hazards.times[step])
+
+
+@kernel(allocates=False, inline=True)
+def invert(hazards: Hazards, row: int, first: int, last: int, hazard: float) -> tuple[int, float]:
+    """The step, in [first, last], and the time at which a cumulative hazard is reached."""
+    step = last_not_above(hazards.cumulative[row], first, last, hazard)
+    excess = hazard - hazards.cumulative[row, step]
+    return step, hazards.times[step] + excess / hazards.rates[row, step]
+
+
+@kernel(allocates=False, inline=True)
+def next_switch(
+    hazards: Hazards, label: int, step: int, time: float, budget: float
+) -> tuple[int, float]:
+    """The step and time at which a lineage has spent so much switching hazard, or the origin."""
+    hazard = hazard_at(hazards, SWITCH + label, step, time) + budget
+    if not hazard < hazards.cumulative[SWITCH + label, hazards.origin_step]:
+        return hazards.origin_step, hazards.origin
+    return invert(hazards, SWITCH + label, step, hazards.origin_step - 1, hazard)

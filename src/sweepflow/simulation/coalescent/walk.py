@@ -1,0 +1,220 @@
+"""The walk along a chromosome, away from the selected site.
+
+It is SMC' (Marjoram and Wall 2006) in the structured coalescent of Kaplan, Hudson and Langley
+(1989). Each position's genealogy is exact; correlation between distant ones is approximate.
+Distances from the selected site are in Morgans.
+"""
+
+import numpy as np
+
+from sweepflow.runtime.compiled import kernel
+from sweepflow.simulation.coalescent.hazards import (
+    SWITCH,
+    Hazards,
+    hazard_at,
+    invert,
+    last_not_above,
+    next_switch,
+)
+from sweepflow.simulation.coalescent.tree import (
+    FLOATING,
+    NO_NODE,
+    Tree,
+    add_switch,
+    append_switches,
+    attach,
+    detach,
+    label_at,
+    point_at,
+    random_branch,
+    rerank,
+    switches_until,
+    total_length,
+)
+
+
+@kernel(allocates=False)
+def _draw_path_above_root(
+    tree: Tree, hazards: Hazards, distance: float, generator: np.random.Generator
+) -> None:
+    root = tree.root[0]
+    label, time = tree.first_label[root], tree.time[root]
+    step = last_not_above(hazards.times, 0, hazards.origin_step, time)
+    tree.switch_count[root] = 0
+    while True:
+        budget = generator.standard_exponential() / distance
+        step, time = next_switch(hazards, label, step, time, budget)
+        if step == hazards.origin_step:
+            return
+        add_switch(tree, root, time)
+        label ^= 1
+
+
+@kernel(allocates=False, inline=True)
+def _lineages_at(tree: Tree, lineages: int, time: float) -> int:
+    """The number of lineages at a time, given the number at a more recent one."""
+    while lineages > 1 and tree.ranked_time[np.uint64(lineages - 2)] <= time:
+        lineages -= 1
+    return lineages
+
+
+@kernel(allocates=False)
+def _carrier_at_origin(tree: Tree, lineages: int, origin: float) -> int:
+    if lineages == 1:
+        return tree.root[0] if label_at(tree, tree.root[0], origin) else NO_NODE
+    for rank in range(lineages - 1):
+        for side in range(2):
+            branch = tree.children[tree.ranked[rank], side]
+            if tree.time[branch] <= origin and label_at(tree, branch, origin):
+                return branch
+    return NO_NODE
+
+
+@kernel(allocates=False, inline=True)
+def _float(
+    tree: Tree,
+    hazards: Hazards,
+    distance: float,
+    lineages: int,
+    label: int,
+    step: int,
+    time: float,
+    generator: np.random.Generator,
+) -> tuple[int, float]:
+    """Follow a lineage back until it joins the tree. Returns the branch and the time.
+
+    Joins are proposed as if every lineage had the floating one's label and none coalesced, and
+    are then thinned. Its changes of label are added to the FLOATING row.
+    """
+    if tree.time[tree.root[0]] < hazards.origin:
+        _draw_path_above_root(tree, hazards, distance, generator)
+    budget = generator.standard_exponential()
+    while True:
+        hazard = hazard_at(hazards, label, step, time)
+        labelled = step < hazards.origin_step
+        switch_step, switch_time, limit = len(hazards.times) - 1, np.inf, np.inf
+        if labelled:
+            switch_budget = generator.standard_exponential() / distance
+            switch_step, switch_time = next_switch(hazards, label, step, time, switch_budget)
+            limit = hazard_at(hazards, label, switch_step, switch_time)
+        while hazard + budget / lineages < limit:
+            hazard += budget / lineages
+            step, proposed = invert(hazards, label, step, switch_step, hazard)
+            time = max(time, proposed)
+            bound, lineages = lineages, _lineages_at(tree, lineages, time)
+            if lineages == bound or generator.random() * bound < lineages:
+                branch = random_branch(tree, lineages, time, generator)
+                if not labelled or label_at(tree, branch, time) == label:
+                    return branch, time
+            budget = generator.standard_exponential()
+        budget = max(budget - (limit - hazard) * lineages, 0.0)
+        step, time = switch_step, max(time, switch_time)
+        lineages = _lineages_at(tree, lineages, time)
+        if step < hazards.origin_step:
+            add_switch(tree, FLOATING, time)
+            label ^= 1
+        elif label == 1:
+            # All carriers descend from one mutation.
+            branch = _carrier_at_origin(tree, lineages, hazards.origin)
+            if branch != NO_NODE:
+                return branch, hazards.origin
+            label = 0
+
+
+@kernel(allocates=False)
+def thread_samples(
+    tree: Tree, hazards: Hazards, distance: float, generator: np.random.Generator
+) -> None:
+    """Build the first tree by joining the samples, whose labels are set, one by one."""
+    chromosomes = len(tree.ranked)
+    for sample in range(1, chromosomes):
+        tree.switch_count[FLOATING] = 0
+        label = tree.first_label[sample]
+        target, time = _float(tree, hazards, distance, sample, label, 0, 0.0, generator)
+        append_switches(tree, sample, FLOATING, 0)
+        attach(tree, sample, chromosomes + sample - 1, target, time)
+        rerank(tree, chromosomes + sample - 1, sample - 1)
+
+
+@kernel(allocates=False, inline=True)
+def _cross_over(
+    tree: Tree,
+    hazards: Hazards,
+    distance: float,
+    branch: int,
+    lineages: int,
+    time: float,
+    generator: np.random.Generator,
+) -> float:
+    """Cut a branch at a time and let it rejoin the tree. Returns the change in tree length."""
+    tree.switch_count[FLOATING] = 0
+    kept, label = tree.switch_count[branch], 0
+    if time < hazards.origin:
+        step = last_not_above(hazards.times, 0, hazards.origin_step - 1, time)
+        kept = switches_until(tree, branch, time)
+        label = int(generator.random() < hazards.rates[SWITCH, step])
+        if label != tree.first_label[branch] ^ (kept & 1):
+            add_switch(tree, FLOATING, time)
+    else:
+        step = last_not_above(hazards.times, hazards.origin_step, len(hazards.times) - 1, time)
+    target, joined = _float(tree, hazards, distance, lineages, label, step, time, generator)
+
+    if target == branch:
+        append_switches(tree, FLOATING, branch, switches_until(tree, branch, joined))
+    tree.switch_count[branch] = kept
+    append_switches(tree, branch, FLOATING, 0)
+    if target == branch:
+        return 0.0
+
+    parent = tree.parent[branch]
+    rank = lineages - 2
+    while tree.ranked[rank] != parent:
+        rank -= 1
+    before = tree.time[parent] + tree.ranked_time[0]
+    sibling = detach(tree, branch)
+    attach(tree, branch, parent, sibling if target == parent else target, joined)
+    rerank(tree, parent, rank)
+    tree.switch_count[tree.root[0]] = 0
+    return joined + tree.ranked_time[0] - before
+
+
+@kernel(allocates=False)
+def walk(
+    tree: Tree,
+    hazards: Hazards,
+    segments: np.ndarray,
+    offset: float,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    generator: np.random.Generator,
+) -> int:
+    """Walk on from an offset in bp, until the last segment ends or `offsets` is full.
+
+    segments: (segments, 5) of first offset, last offset, distance from the selected site at the
+        first, recombination rate and mutation rate.
+    Mutations go into `offsets` and `rows`. Returns how many.
+    """
+    count = 0
+    length = total_length(tree)
+    for index in range(len(segments)):
+        first, last = segments[index, 0], segments[index, 1]
+        recombination, mutation = segments[index, 3], segments[index, 4]
+        rate = recombination + mutation
+        while offset < last:
+            offset += generator.standard_exponential() / (length * rate)
+            if not offset < last:
+                offset = last
+                break
+            lineages, time = point_at(tree, generator.random() * length)
+            branch = random_branch(tree, lineages, time, generator)
+            if generator.random() * rate < recombination:
+                distance = segments[index, 2] + (offset - first) * recombination
+                length += _cross_over(tree, hazards, distance, branch, lineages, time, generator)
+                continue
+            offsets[count] = offset
+            for word in range(rows.shape[1]):
+                rows[count, word] = tree.descendants[branch, word]
+            count += 1
+            if count == len(offsets):
+                return count
+    return count

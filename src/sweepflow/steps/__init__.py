@@ -1,1 +1,0 @@
-"""The pipeline's steps, each a function from files to files."""

@@ -1,0 +1,1 @@
+"""Checks against theory and other programs, benchmarks and studies. None is installed."""

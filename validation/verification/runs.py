@@ -1,0 +1,58 @@
+"""Default runs of sweepflow, and what was found about them."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sweepflow.pipeline.run import run
+from sweepflow.pipeline.settings import RunSettings
+from validation.helpers import cache_folder, read_rows
+
+CACHE = cache_folder(Path(__file__).parent) / "calls"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """passed: None for a figure that is only reported."""
+
+    passed: bool | None
+    text: str
+
+    def __str__(self) -> str:
+        verdict = "" if self.passed is None else "passed" if self.passed else "FAILED"
+        return f"{verdict:<8}{self.text}"
+
+
+@dataclass(frozen=True)
+class Result:
+    summary: dict[str, Any]
+    windows: list[dict[str, str]]
+    candidates: list[dict[str, str]]
+    regions: list[dict[str, str]]
+
+    @property
+    def called(self) -> bool:
+        return self.summary["model_check"]["verdict"] not in ("withheld", "unchecked")
+
+    @property
+    def neutral_share(self) -> float:
+        """Among the windows that have a class."""
+        return self.summary["classes"].get("neutral", 0) / self.summary["windows"]["ok"]
+
+    def __str__(self) -> str:
+        return (
+            f"{len(self.regions)} regions; {self.neutral_share:.0%} neutral of "
+            f"{self.summary['windows']['ok']:,} windows of {self.summary['window_size']:,} bp; "
+            f"model check {self.summary['model_check']['verdict']}"
+        )
+
+
+def default_run(name: str, vcf: Path, threads: int, **inputs: Any) -> Result:
+    """Run with no option but the input files, unless the results are already there."""
+    outdir = CACHE / name
+    if not any(outdir.glob("*/summary.json")):
+        run(RunSettings(vcf=[vcf], outdir=outdir, threads=threads, **inputs))
+    folder = next(outdir.glob("*/summary.json")).parent
+    tables = (read_rows(folder / f"{table}.tsv") for table in ("windows", "candidates", "sweeps"))
+    return Result(json.loads((folder / "summary.json").read_text()), *tables)
