@@ -49,26 +49,18 @@ def main(settings: Settings) -> None:
     from sweepflow.features.store import write_features
     from sweepflow.models.model import choose_architecture
     from sweepflow.models.store import read_model
-    from sweepflow.pipeline.sources import open_sources
+    from sweepflow.pipeline.sources import files_in_folders, open_sources
     from sweepflow.scenario.files import load_scenario, scenario_files
-    from sweepflow.simulation.exchange import labelled_ms_files
 
     scenario = load_scenario(settings.scenario) if settings.scenario else None
     model = read_model(settings.model) if settings.model else None
-    in_folders = [
-        at[0] for path in settings.sources if path.is_dir() for at in labelled_ms_files(path)
-    ]
-    check_outputs(settings, *in_folders, *scenario_files(scenario, settings.scenario))
-    arrays, is_fvec = (
-        choose_architecture(settings.architecture, model).arrays,
-        settings.format == "fvec",
-    )
-    if settings.architecture and is_fvec:
+    implied = files_in_folders(settings.sources) + scenario_files(scenario, settings.scenario)
+    check_outputs(settings, *implied)
+    arrays = choose_architecture(settings.architecture, model).arrays
+    if (is_fvec := settings.format == "fvec") and settings.architecture:
         logger.warning("--architecture has no effect, since an .fvec file has a fixed layout.")
-    trained = model.definition if model else None
-    request = Request(
-        () if is_fvec else arrays, scenario, trained, settings.window_size, settings.phased
-    )
+    wanted, trained = () if is_fvec else arrays, model.definition if model else None
+    request = Request(wanted, scenario, trained, settings.window_size, settings.phased)
 
     details = (settings.scenario, settings.observation, settings.class_, settings.sweep_window)
     with open_sources(settings.sources, request, *details) as source:

@@ -44,11 +44,8 @@ def main(settings: Settings) -> None:
     given = load_scenario(settings.scenario) if settings.scenario else None
     templates = settings.observation or settings.out.with_suffix(".observation")
     read = settings.input_files() + scenario_files(given, settings.scenario)
-    read += (
-        [templates]
-        if given and settings.observation and holds_templates_of(templates, given)
-        else []
-    )
+    if given and settings.observation and holds_templates_of(templates, given):
+        read.append(templates)
     protect_inputs({"--out": settings.out, "the new observation file": templates}, read)
     if settings.any_window_size and not settings.model:
         logger.warning("--any-window-size has no effect without --model.")

@@ -15,16 +15,12 @@ def main(settings: Settings) -> None:
     from sweepflow.results.folder import FAILURES
 
     results = run(settings)
-    lines = (
-        failure_lines(results.failures)
-        if settings.check
-        else [closing_summary(results, settings.outdir)]
-    )
-    print(*lines, sep="\n", end="\n" * bool(lines))
+    where = "above" if settings.check else f"in the summary, and in {settings.outdir / FAILURES}"
+    if not settings.check:
+        print(closing_summary(results, settings.outdir))
+    elif results.failures:
+        print(*failure_lines(results.failures), sep="\n")
     if results.failures:
-        where = (
-            "above" if settings.check else f"in the summary, and in {settings.outdir / FAILURES}"
-        )
         raise PartialFailure(
             f"these populations could not be analysed: {listing(results.failures, 30)}. "
             f"The causes are {where}."

@@ -7,6 +7,7 @@
         <requirements>
             <container type="docker">localhost/sweepflow:@TOOL_VERSION@</container>
         </requirements>
+        <yield/>
         <version_command>sweepflow --version</version_command>
     </xml>
     <xml name="citations">

@@ -4,13 +4,14 @@
         <import>macros.xml</import>
         <import>options.xml</import>
     </macros>
-    <expand macro="requirements"/>
-    <stdio>
-        <exit_code range=":-1"/>
-        <exit_code range="1:2"/>
-        <exit_code range="3" level="warning" description="Some populations could not be analysed. The report says which, and why."/>
-        <exit_code range="4:"/>
-    </stdio>
+    <expand macro="requirements">
+        <stdio>
+            <exit_code range=":-1"/>
+            <exit_code range="1:2"/>
+            <exit_code range="3" level="warning" description="Some populations could not be analysed. The report says which, and why."/>
+            <exit_code range="4:"/>
+        </stdio>
+    </expand>
     <command><![CDATA[
 @FLAG@
 sweepflow run

@@ -46,12 +46,18 @@ def test_the_demo_finds_its_sweeps_and_so_do_the_steps(tmp_path, monkeypatch):
     regions = read_rows(Path("demo/all/sweeps.tsv"))
     assert {(row["chrom"], row["class"]) for row in regions} == {("chr1", "hard"), ("chr2", "soft")}
     assert len(regions) == 2
-    for row in regions + read_rows(Path("steps/all/candidates.tsv"))[:2]:
+    names = {}
+    exec(blocks("python.md", "py")[1], names)
+    steps = read_rows(Path("steps/all/candidates.tsv"))
+    assert names["found"].candidates["peak"].tolist() == [int(row["peak"]) for row in steps]
+    for row in regions + steps[:2]:
         assert abs(int(row["peak"]) - int(truth[row["chrom"]]["position"])) < 200_000
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+    "page",
+    [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))],
+    ids=lambda page: page.name,
 )
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())

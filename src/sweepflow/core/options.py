@@ -51,6 +51,11 @@ class Option:
         return "--" + self.name.rstrip("_").replace("_", "-")
 
     @property
+    def writes_a_file(self) -> bool:
+        """And not a folder, which has rules of its own."""
+        return self.written and self.metavar != "DIR"
+
+    @property
     def placeholder(self) -> str:
         """What stands for its value in help."""
         by_type = {Path: "FILE", int: "N", float: "X"}.get(self.type, "")

@@ -26,7 +26,7 @@ _NEEDED = {
 _NEEDED_BY_KIND = {"training": ("split",), "scores": ("log_probabilities",)}
 
 
-def write_features(path: Path, features: Rows, **records: JsonRecord) -> None:
+def write_features(path: Path | str, features: Rows, **records: JsonRecord) -> None:
     # Floating-point values hardly compress.
     with create_archive(path, features.kind, compress=False) as archive:
         archive.metadata["definition"] = asdict(features.definition)

@@ -36,7 +36,7 @@ class Scores(Rows):
         return self.arrays["log_probabilities"]
 
 
-def write_scores(path: Path, scores: Scores) -> None:
+def write_scores(path: Path | str, scores: Scores) -> None:
     write_features(path, scores, model=scores.model)
 
 

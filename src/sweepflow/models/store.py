@@ -26,7 +26,7 @@ class _Header(JsonRecord):
     metrics: Metrics | None
 
 
-def write_model(path: Path, model: Model) -> None:
+def write_model(path: Path | str, model: Model) -> None:
     header = _Header(**{name: getattr(model, name) for name in _Header.model_fields})
     with create_archive(path, "model") as archive:
         archive.add(model.weights)

@@ -46,30 +46,22 @@ def build_parser(settings: type[Options], **details: Any) -> argparse.ArgumentPa
     options = declared(settings)
     titles = dict.fromkeys(each.group.title for each in options if each.group.title)
     groups = {title: parser.add_argument_group(title.lower()) for title in titles}
-    # Beside positional files, an option that took several values would swallow them.
-    repeats = (
-        {"action": "append"}
-        if any(at.positional for at in options)
-        else {"action": "extend", "nargs": "+"}
-    )
     for each in options:
         shown = each.type is not bool and each.default not in (None, (), REQUIRED)
-        text = each.help + f" (default: {each.default})" * shown
-        spec: dict[str, Any] = {"help": text.replace("%", "%%"), "action": "store_true"}
-        if each.type is not bool:
-            spec |= {
-                "action": _Once,
-                "type": functools.partial(_parse, each),
-                "metavar": each.placeholder,
-            }
+        text = (each.help + f" (default: {each.default})" * shown).replace("%", "%%")
+        add = functools.partial(groups.get(each.group.title, parser).add_argument, help=text)
+        value: dict[str, Any] = {"type": functools.partial(_parse, each), "action": _Once}
+        value |= {"metavar": each.placeholder, "choices": each.choices or None}
+        if each.several:
+            # Beside positional files, an option that took several values would swallow them.
+            greedy = each.positional or not any(other.positional for other in options)
+            value |= {"action": "extend", "nargs": "+" if greedy else 1}
         if each.positional:
-            parser.add_argument(each.name, **spec, nargs="+" if each.several else None)
+            add(each.name, **value)
+        elif each.type is bool:
+            add(each.flag, action="store_true")
         else:
-            spec |= {"dest": each.name, "required": each.default is REQUIRED} | (
-                repeats if each.several else {}
-            )
-            spec |= {"choices": each.choices} if each.choices else {}
-            groups.get(each.group.title, parser).add_argument(each.flag, **spec)
+            add(each.flag, dest=each.name, required=each.default is REQUIRED, **value)
     return parser
 
 
@@ -80,9 +72,7 @@ def _stop(number: int, _frame: object) -> None:
 
 def check_outputs(settings: Options, *implied: Path) -> None:
     """Refuse an output that would replace an input. implied: inputs that no option names."""
-    outputs = {
-        each.flag: path for each, path in settings.given() if each.written and each.metavar != "DIR"
-    }
+    outputs = {each.flag: path for each, path in settings.given() if each.writes_a_file}
     protect_inputs(outputs, [*settings.input_files(), *implied])
 
 

@@ -20,6 +20,10 @@ from sweepflow.simulation.store import read_simulations
 logger = logging.getLogger(__name__)
 
 
+def files_in_folders(paths: Sequence[Path]) -> list[Path]:
+    return [file for path in paths if path.is_dir() for file, _, _ in labelled_ms_files(path)]
+
+
 @contextlib.contextmanager
 def open_sources(
     paths: Sequence[Path],

@@ -130,7 +130,9 @@ def _header(file: zipfile.ZipFile) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def create_archive(path: Path, kind: str, *, compress: bool = True) -> Iterator[ArchiveWriter]:
+def create_archive(
+    path: Path | str, kind: str, *, compress: bool = True
+) -> Iterator[ArchiveWriter]:
     """Write a file of one of the kinds in `FORMAT_VERSIONS`. Equal content gives equal bytes."""
     compression = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with (

@@ -37,8 +37,9 @@ def nearest_folder(folder: Path) -> Path:
 
 
 @contextlib.contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
+def whole_file(path: Path | str) -> Iterator[Path]:
     """Yield a scratch path, and rename it to `path` only if the block succeeds."""
+    path = Path(path)
     # Renaming onto /dev/stdout would replace the device.
     if (path.exists() and not path.is_file()) or path.absolute().parent == Path("/dev"):
         raise InputError(f"{path}: this is a folder, device or pipe. Give the name of a file.")

@@ -65,14 +65,14 @@ def load_scenario(source: str | Path) -> Scenario:
 
 
 def save_scenario(
-    path: Path,
+    path: Path | str,
     scenario: Scenario,
     templates: Sequence[Genotypes],
     templates_path: Path | None = None,
 ) -> None:
     """Write a scenario and its templates, by default beside it as NAME.observation."""
     if templates:
-        templates_path = templates_path or path.with_suffix(".observation")
+        templates_path = templates_path or Path(path).with_suffix(".observation")
         with create_archive(templates_path, "observation") as archive:
             archive.add(block := pack_block(templates))
         link = {"file": templates_path.name, "checksum": checksum_of(block)}
@@ -81,7 +81,7 @@ def save_scenario(
     text = yaml.safe_dump(
         fields, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
     )
-    write_text(path, f"# Scaled: {scenario.describe_scaled()}\n{text}")
+    write_text(Path(path), f"# Scaled: {scenario.describe_scaled()}\n{text}")
 
 
 def scenario_files(scenario: Scenario | None, source: str | Path | None) -> list[Path]:
