@@ -51,10 +51,17 @@ def test_which_window_sizes_get_a_model(parameters, trains):
 
 
 def test_a_sheet_overrides_the_parameters_and_keeps_uris_whole(tmp_path):
-    rows = ["ID;vcf;population;replicates;", 'a;s3://b/*.vcf;"A, B";100.0', ";;;", "b;;;"]
+    rows = [
+        "sep=;",
+        "ID;vcf;population;replicates;fdr;",
+        'a;s3://b/*.vcf;"A, B";100.0;0,1',
+        ";;;",
+        "b;;;",
+    ]
     (tmp_path / "sheet").write_text("\r\n".join(rows), encoding="utf-8-sig")
     first, second = plan(GIVEN | {"replicates_per_shard": "40"}, tmp_path / "sheet")
     assert first.files["vcf"] == Wanted(patterns=["s3://b/*.vcf"], several=True, in_sheet=True)
+    assert first.options["call"]["fdr"] == 0.1
     assert not second.files["vcf"].in_sheet
     assert first.options["populations"] == {"population": ("A", "B")}
     assert (first.simulation_shards, second.simulation_shards) == (3, 100)

@@ -27,6 +27,7 @@ from sweepflow.scenario.options import BUILT_IN, KnownOptions
 from sweepflow.simulation.options import SimulationOptions
 
 _OPTIONS = {each.name: each for each in declared(NextflowSettings)}
+_HEADER = re.compile(r'(^|[\t,;])[ "]*id[ "]*([\t,;]|$)', re.IGNORECASE)
 _COLUMNS = [name for name, each in _OPTIONS.items() if each.group.title != Launch.title]
 # Options of these groups reach their steps without further ado.
 _STEP_GROUPS: dict[str, tuple[type[Options], ...]] = {
@@ -87,6 +88,8 @@ def plan(parameters: Mapping[str, Any], sheet: Path | None) -> list[DataSet]:
 def _read_sheet(path: Path) -> dict[str, dict[str, str]]:
     with open_text(path) as file:
         lines = [line for line in file if line.strip(' \t\r\n,;"')]
+    # Titles and comments may stand above the header.
+    lines = lines[next((at for at, line in enumerate(lines) if _HEADER.search(line)), 0) :]
     if len(lines) < 2:
         raise InputError(
             f"{path.name}: it has no data sets. Write a header such as id,vcf,samples and then a "
@@ -125,7 +128,7 @@ def _words(option: Option, value: Any) -> Any:
         raise InputError(f"{option.flag}: expected a value, on one line.")
     if option.several and option.type is not Path and not isinstance(value, list):
         return [word.strip() for word in text.split(option.separator) if word.strip()]
-    return value
+    return text.replace(",", ".") if option.type is float else value
 
 
 def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], source: str) -> DataSet:
