@@ -1,9 +1,11 @@
-"""The steps, from values to values. Their keywords are the commands' options, with underscores."""
+"""The steps, from values to values. Their keywords are the commands' options, with underscores.
+
+Those that need scikit-learn or the plotting library import it only when they are called.
+"""
 
 from pathlib import Path
 from typing import Any
 
-from sweepflow.calling import call as calling
 from sweepflow.calling.options import CallOptions
 from sweepflow.explanation import explain as explanation
 from sweepflow.explanation.explain import Explanation
@@ -17,7 +19,7 @@ from sweepflow.features.rows import Features, TrainingSet, concatenate
 from sweepflow.fitting import fit as fitting
 from sweepflow.fitting.options import FitOptions
 from sweepflow.formats.genes import read_genes
-from sweepflow.models import balancing, training
+from sweepflow.models import balancing
 from sweepflow.models.model import Model, choose_architecture
 from sweepflow.models.options import TrainingOptions
 from sweepflow.models.scores import Scores
@@ -101,12 +103,16 @@ def balance(*parts: Features, **options: Any) -> TrainingSet:
 
 def train(examples: TrainingSet, *, test: Features | None = None, **options: Any) -> Model:
     """A calibrated model, whose `metrics` are those of its test."""
-    return training.train(examples, TrainingOptions(**options), test)
+    from sweepflow.models.training import train
+
+    return train(examples, TrainingOptions(**options), test)
 
 
 def call(*scores: Scores, **options: Any) -> Population:
     """Windows, candidates and regions, from the scores of a genome and of its null."""
-    return Population.of(calling.call(scores, CallOptions(**options)))
+    from sweepflow.calling.call import call
+
+    return Population.of(call(scores, CallOptions(**options)))
 
 
 def explain(

@@ -57,12 +57,11 @@ def name_first_channels(definition: dict[str, Any], arrays: Collection[str]) -> 
 
 
 def _from_version_1(archive: Archive) -> None:
-    """It had one origin, which held the model of scores and the pieces of a joined genome."""
+    """It had one origin, which also held the model of scores."""
     origin = archive.metadata.pop("origin")
     if "model" in origin:
         archive.metadata["model"] = origin.pop("model")
-    pieces = origin.pop("pieces", [{}])
-    archive.metadata["origins"] = [origin | piece for piece in pieces]
+    archive.metadata["origins"] = [origin]
     name_first_channels(archive.metadata["definition"], archive.names("arrays/"))
 
 

@@ -27,7 +27,7 @@ from sweepflow.runtime.output import write_json
 Kind = TypeVar("Kind", bound=BaseModel)
 
 _TEXT_COLUMNS = ("chrom", "status", "class", "flag", "name", "explanation")
-_WHOLE_COLUMNS = ("start", "end", "peak", "peak_window", "position_low", "position_high")
+_POSITION_COLUMNS = ("start", "end", "peak", "peak_window", "position_low", "position_high")
 _PLACE = ("chrom", "start", "end", "class", "p_sweep", "q_value", "evidence", "flag")
 _WINDOW_COLUMNS = (*_PLACE, "status", *(f"p_{name}" for name in CLASSES))
 _CANDIDATE_COLUMNS = (*_PLACE, "peak", "p_hard", "p_soft")
@@ -102,7 +102,7 @@ def _column(name: str, cells: Sequence[str]) -> np.ndarray:
         guarded = ("'=", "'+", "'-", "'@")
         plain = {cell: printable(cell[cell.startswith(guarded) :]) for cell in set(cells)}
         return np.array([plain[cell] for cell in cells], dtype=str)
-    if name in _WHOLE_COLUMNS:
+    if name in (*_POSITION_COLUMNS, "window_size"):
         return np.array(cells, dtype=np.int64)
     return np.array(["nan" if cell == "NA" else cell for cell in cells], dtype=np.float64)
 
