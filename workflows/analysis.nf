@@ -16,15 +16,15 @@ workflow TRAINING {
     scans // [meta, settings]
 
     main:
-    def stored = scans.filter { _meta, settings -> settings.files.model }.map { meta, settings -> [meta, settings.files.model.first()] }
-    def untrained = scans.filter { _meta, settings -> settings.scan.trains }
+    stored = scans.filter { _meta, settings -> settings.files.model }.map { meta, settings -> [meta, settings.files.model.first()] }
+    untrained = scans.filter { _meta, settings -> settings.scan.trains }
 
     SIMULATE(untrained.flatMap { meta, settings -> simulationShards(meta, settings, false) })
     FEATURIZE(withScan(SIMULATE.out.simulations, untrained).map { meta, simulations, settings -> [meta, simulations, [], [], settings.options.featurize] })
     BALANCE(gathered(FEATURIZE.out.features).join(untrained).map { meta, features, settings -> [meta, features, settings.options.balance] })
     TRAIN(BALANCE.out.training.join(untrained).map { meta, training, settings -> [meta, training, settings.options.train] })
 
-    def borrowed = scans
+    borrowed = scans
         .filter { _meta, settings -> !settings.scan.trains && !settings.files.model }
         .map { meta, _settings -> [populationOf(meta), meta] }
         .combine(TRAIN.out.model.join(TRAIN.out.metrics).map { meta, model, tested -> [populationOf(meta), model, tested] }, by: 0)
@@ -46,7 +46,7 @@ workflow SCAN {
     models // [meta, model]
 
     main:
-    def scanned = scans.filter { _meta, settings -> !settings.plan.train_only }
+    scanned = scans.filter { _meta, settings -> !settings.plan.train_only }
 
     FEATURIZE_GENOME(
         scanned.flatMap { meta, settings ->
@@ -55,20 +55,20 @@ workflow SCAN {
             }
         }
     )
-    def scoring = models.join(scanned).map { meta, model, settings -> [meta, [model, settings.options.predict]] }
+    scoring = models.join(scanned).map { meta, model, settings -> [meta, [model, settings.options.predict]] }
     PREDICT_GENOME(withScan(FEATURIZE_GENOME.out.features, scoring).map { meta, features, rest -> [meta, features] + rest })
 
     SIMULATE_NULL(scanned.flatMap { meta, settings -> simulationShards(meta, settings, true) })
     FEATURIZE_NULL(withScan(SIMULATE_NULL.out.simulations, scanned).map { meta, simulations, settings -> [meta, simulations, [], settings.files.model ?: [], settings.options.featurize] })
     PREDICT_NULL(gathered(FEATURIZE_NULL.out.features).join(scoring).map { meta, features, rest -> [meta, features] + rest })
 
-    def scores = scanned
+    scores = scanned
         .join(gathered(PREDICT_GENOME.out.scores))
         .join(PREDICT_NULL.out.scores)
         .map { meta, settings, genome, simulated -> [meta, settings, genome + [simulated]] }
     CALL(acrossSizes(scores).map { meta, settings, sizes -> [meta, sizes.collectMany { paths -> paths }, settings.options.call] })
 
-    def read = scanned
+    read = scanned
         .join(gathered(FEATURIZE_GENOME.out.features))
         .join(models)
         .map { meta, settings, features, model -> [meta, settings, [features: features, model: model]] }

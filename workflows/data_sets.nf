@@ -106,12 +106,12 @@ workflow DATA_SETS {
     claims // gets, under `held`, what `release` needs
 
     main:
-    def outdir = file(parameters.outdir, glob: false)
-    def sheet = parameters.input ? file(parameters.input, glob: false) : null
+    outdir = file(parameters.outdir, glob: false)
+    sheet = parameters.input ? file(parameters.input, glob: false) : null
     if (sheet != null && (!sheet.isFile() || unstageable([sheet]))) {
         error("--input: ${unstageable([sheet]) ?: "there is no file ${sheet}. Check the path."}")
     }
-    def versions = [outdir.resolve('versions.yml')].findAll { path -> path.exists() }
+    versions = [outdir.resolve('versions.yml')].findAll { path -> path.exists() }
     PLAN(channel.of([fileOf('parameters.json', parameters), sheet == null ? [] : sheet, versions]))
 
     // Every data set is looked at before any is started.

@@ -51,18 +51,18 @@ workflow PREPARATION {
 
     main:
     TOY(sets.filter { _meta, settings -> settings.plan.toy }.map { meta, _settings -> meta })
-    def with_data = sets
+    with_data = sets
         .join(TOY.out.data)
         .map { meta, settings, vcf, samples -> [meta, settings + [files: [samples: [samples]] + settings.files + [vcf: [vcf]]]] }
         .mix(sets.filter { _meta, settings -> settings.files.vcf })
 
     POPULATIONS(with_data.map { meta, settings -> [meta] + filesFor(settings, ['vcf', 'samples']) + [settings.options.populations] })
-    def listed = with_data
+    listed = with_data
         .join(POPULATIONS.out.populations)
         .map { meta, settings, listing -> [meta, settings + [populations: parsed(listing)]] }
         .mix(sets.filter { _meta, settings -> !hasData(settings) }.map { meta, settings -> [meta, settings + [populations: [[folder: 'all']]]] })
     CHECK_FOLDER(listed.map { meta, settings -> assembly(meta, settings, []) })
-    def chosen = listed.join(CHECK_FOLDER.out.map { meta -> [meta] }).flatMap { meta, settings -> populationsOf(meta, settings) }
+    chosen = listed.join(CHECK_FOLDER.out.map { meta -> [meta] }).flatMap { meta, settings -> populationsOf(meta, settings) }
 
     EXTRACT(
         chosen.filter { _meta, settings -> hasData(settings) }.map { meta, settings ->
@@ -71,7 +71,7 @@ workflow PREPARATION {
             [meta] + filesFor(settings, ['vcf', 'indexes', 'samples']) + side + [settings.options.extract + [population: settings.population, contig_aliases: aliases]]
         }
     )
-    def extracted = chosen.join(EXTRACT.out.genotypes).flatMap { meta, settings, genotypes -> scansOf(meta, settings + [genotypes: genotypes]) }
+    extracted = chosen.join(EXTRACT.out.genotypes).flatMap { meta, settings, genotypes -> scansOf(meta, settings + [genotypes: genotypes]) }
     FIT(
         extracted.map { meta, settings ->
             [meta, settings.genotypes] + filesFor(settings, ['scenario', 'model', 'demography']) + [settings.options.fit + settings.history + meta.subMap('window_size')]
@@ -79,10 +79,10 @@ workflow PREPARATION {
     )
 
     // `simulated` has the inputs of SIMULATE. A fitted scenario holds what the user knows.
-    def fitted = extracted
+    fitted = extracted
         .join(FIT.out.scenario)
         .map { meta, settings, scenario, observation -> [meta, settings + [simulated: [[scenario], [observation], [], [:]]]] }
-    def given = chosen
+    given = chosen
         .filter { _meta, settings -> !hasData(settings) }
         .flatMap { meta, settings -> scansOf(meta, settings) }
         .map { meta, settings -> [meta, settings + [simulated: filesFor(settings, ['scenario', 'observation', 'demography']) + [settings.history + meta.subMap('window_size')]]] }

@@ -41,17 +41,17 @@ workflow RESULTS {
     outdir
 
     main:
-    def measured = scans.filter { _meta, settings -> settings.plan.train_only }.join(metrics).map { meta, _settings, path -> [meta, [path]] }
-    def stored = scans
+    measured = scans.filter { _meta, settings -> settings.plan.train_only }.join(metrics).map { meta, _settings, path -> [meta, [path]] }
+    stored = scans
         .join(models)
         .join(scans.filter { _meta, settings -> !settings.plan.train_only }.map { meta, _settings -> [meta, []] }.mix(measured))
         .map { meta, settings, model, tested ->
             def all = ['scenario.yaml': settings.simulated[0], 'scenario.observation': settings.simulated[1], 'classifier.model': [model], 'metrics.json': tested]
             [meta, settings, all.findAll { _name, paths -> paths }.collectEntries { name, paths -> ["${meta.folder}/${settings.scan.prefix}${name}".toString(), paths.first()] }]
         }
-    def populations = acrossSizes(stored)
+    populations = acrossSizes(stored)
     // [meta, settings, the inputs of the report, the file for each place in the folder]
-    def sets = populations
+    sets = populations
         .filter { _meta, settings, _sizes -> settings.plan.train_only }
         .map { meta, settings, sizes -> [meta, settings, sizes, null] }
         .mix(populations.join(calls))
@@ -70,7 +70,7 @@ workflow RESULTS {
         }
 
     PLOT(sets.filter { _meta, settings, _folders, _results -> !settings.plan.train_only }.map { meta, settings, folders, _results -> [meta + [options: settings.options.plot], folders, settings.files.genes ?: []] })
-    def reports = PLOT.out.report.join(PLOT.out.figures).map { meta, report, figures -> [meta.findAll { name, _value -> name != 'options' }, ['report.html': report, figures: figures]] }
+    reports = PLOT.out.report.join(PLOT.out.figures).map { meta, report, figures -> [meta.findAll { name, _value -> name != 'options' }, ['report.html': report, figures: figures]] }
 
     PUBLISH(
         sets
@@ -82,7 +82,7 @@ workflow RESULTS {
                 assembly(meta, settings, all.keySet() as List) + [all.values() as List, settings.outdir]
             }
     )
-    def published = sets
+    published = sets
         .join(PUBLISH.out.stale)
         .map { _meta, settings, _folders, _results, stale ->
             parsed(stale).each { name -> settings.outdir.resolve(name).delete() }
@@ -94,7 +94,7 @@ workflow RESULTS {
         .mix(PLOT.out.versions)
         .map { name, version -> "${name.tokenize(':').last()}: ${version}\n".toString() }
         .unique()
+        .collectFile(name: 'versions.yml', sort: true)
         .combine(published.first())
-        .map { line, _outdir -> line }
-        .collectFile(name: 'versions.yml', storeDir: outdir, sort: true, cache: false)
+        .subscribe { path, _folder -> path.copyTo(file(outdir, glob: false).resolve('versions.yml')) }
 }
