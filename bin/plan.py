@@ -18,8 +18,7 @@ class Settings(Options):
 
 
 def main(settings: Settings) -> None:
-    from sweepflow.pipeline.assembly import check_versions_file
-    from sweepflow.pipeline.plan import plan
+    from sweepflow.pipeline.plan import check_versions_file, plan
 
     if settings.versions:
         check_versions_file(settings.versions)

@@ -58,6 +58,7 @@ def test_the_steps_in_memory_equal_a_run_from_a_plain_script(tmp_path):
 def test_results_convert_to_pandas_and_leave_out_a_users_copy(tmp_path):
     shutil.copytree(STORED / "results", tmp_path / "out")
     shutil.copytree(tmp_path / "out/all", tmp_path / "out/copy")
+    (tmp_path / "out/summary.json").write_text("mine")
     results = api.read_results(tmp_path / "out")
     assert list(results) == ["all"] and results.failures == {}
     assert_is_table(results["all"].candidates, tmp_path / "out/all/candidates.tsv")

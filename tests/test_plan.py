@@ -11,8 +11,7 @@ from test_released_files import STORED
 
 from sweepflow.core.errors import InputError
 from sweepflow.core.options import declared
-from sweepflow.pipeline.assembly import check_versions_file
-from sweepflow.pipeline.plan import Wanted, plan
+from sweepflow.pipeline.plan import Wanted, check_versions_file, plan
 from sweepflow.pipeline.settings import Analysis
 from sweepflow.runtime.output import write_json
 from sweepflow.runtime.owned_folder import RUN_RECORD, files_within

@@ -20,6 +20,8 @@ from sweepflow.results.sharing import shared_loci
 from sweepflow.results.store import read_populations
 from validation.helpers import read_rows
 
+pytestmark = pytest.mark.slow
+
 
 def text_of(path):
     """What a reader sees, without figures."""

@@ -11,7 +11,7 @@ from populations import refusal, sweepflow
 
 from sweepflow.pipeline.toy import toy
 
-pytestmark = pytest.mark.xdist_group("several")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("several")]
 QUICK = (
     "--architecture",
     "extra-trees",

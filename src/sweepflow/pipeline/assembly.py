@@ -1,6 +1,5 @@
 """Gathering a data set's files for Nextflow to publish, under the rules of a results folder."""
 
-import re
 import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from sweepflow.core.errors import InputError
 from sweepflow.core.records import JsonRecord
 from sweepflow.pipeline.plan import DataSet
+from sweepflow.results.failures import read_failures, write_failures
 from sweepflow.results.folder import (
     FAILURES,
     MODEL,
@@ -19,7 +19,6 @@ from sweepflow.results.folder import (
     planned_names,
     run_folder,
 )
-from sweepflow.results.store import read_failures, write_failures
 from sweepflow.runtime.owned_folder import RUN_RECORD, files_at, files_within, write_record
 
 
@@ -84,13 +83,3 @@ def assemble(assembly: Assembly, files: Sequence[Path], earlier: Path, staged: P
         return {str(parent) for path in paths for parent in Path(path).parents[:-1]}
 
     return [*sorted(stale), *sorted(folders_of(stale) - folders_of(names), reverse=True)]
-
-
-def check_versions_file(path: Path) -> None:
-    """That of a sample sheet lies in no data set's folder, and so is on no record."""
-    lines = path.read_text(errors="replace").splitlines()
-    if not all(re.match(r"\w+: sweepflow ", line) for line in lines):
-        raise InputError(
-            f"--outdir already holds a {VERSIONS} that sweepflow did not write. Move it away, or "
-            "choose another --outdir."
-        )

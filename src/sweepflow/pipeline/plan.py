@@ -21,7 +21,7 @@ from sweepflow.formats.text import open_text
 from sweepflow.models.options import TrainingOptions
 from sweepflow.pipeline.settings import Launch, NextflowSettings, Populations
 from sweepflow.report.options import ReportOptions
-from sweepflow.results.folder import scan_folders
+from sweepflow.results.folder import VERSIONS, scan_folders
 from sweepflow.runtime.options import Seed
 from sweepflow.scenario.options import BUILT_IN, KnownOptions
 from sweepflow.simulation.options import SimulationOptions
@@ -147,19 +147,6 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
     except InputError as error:
         raise InputError(source + _as_parameters(str(error))) from None
 
-    of_data = [
-        each.name
-        for at in (DataOptions, Populations)
-        for each in declared(at)
-        if each.name != "vcf"
-    ]
-    of_scans = [each.name for at in (CallOptions, ReportOptions) for each in declared(at)]
-    unused = {
-        "there is no VCF": [*of_data, "mispolarisation"] * (not has_data),
-        "--train-only makes no scan": [*of_scans, "genome_shards"] * settings.train_only,
-        "the scenario gets the VCF's mask and missing calls": ["observation"] * has_data,
-        "the model has its own": ["architecture"] * bool(settings.model),
-    }
     files = {
         at: Wanted(
             patterns=[*map(str, value if isinstance(value, list) else [value])],
@@ -169,19 +156,15 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
         for at, value in given.items()
         if _is_file(each := _OPTIONS[at], value) and at in _COLUMNS
     }
-    folders = scan_folders(Path(), settings.sizes)
+    sizes = zip(settings.sizes or (None,), scan_folders(Path(), settings.sizes), strict=True)
     scans = [
-        PlannedScan(
-            window_size=size, prefix=f"{folder}/".removeprefix("./"), trains=settings.trains(number)
-        )
-        for number, (size, folder) in enumerate(
-            zip(settings.sizes or (None,), folders, strict=True)
-        )
+        PlannedScan(window_size=size, prefix=f"{at}/".removeprefix("./"), trains=settings.trains(n))
+        for n, (size, at) in enumerate(sizes)
     ]
     return DataSet(
         id=name,
         source=source,
-        warnings=[source + _as_parameters(each) for each in settings.warnings(unused)],
+        warnings=[source + _as_parameters(each) for each in _warnings(settings, has_data=has_data)],
         files=files,
         toy=settings.toy and "vcf" not in given,
         train_only=settings.train_only,
@@ -191,6 +174,22 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
         scans=scans,
         options=_step_options(settings, has_data=has_data),
     )
+
+
+def _warnings(settings: NextflowSettings, *, has_data: bool) -> list[str]:
+    of_data = [name for name in _names(DataOptions, Populations) if name != "vcf"]
+    of_scans = [*_names(CallOptions, ReportOptions), "genome_shards"]
+    unused = {
+        "there is no VCF": [*of_data, "mispolarisation"] * (not has_data),
+        "--train-only makes no scan": of_scans * settings.train_only,
+        "the scenario gets the VCF's mask and missing calls": ["observation"] * has_data,
+        "the model has its own": ["architecture"] * bool(settings.model),
+    }
+    return settings.warnings(unused)
+
+
+def _names(*groups: type[Options]) -> list[str]:
+    return [each.name for group in groups for each in declared(group)]
 
 
 def _is_file(option: Option, value: object) -> bool:
@@ -207,8 +206,7 @@ def _step_options(settings: NextflowSettings, *, has_data: bool) -> dict[str, di
     plain = {each.name: value for each, value in settings.given() if not _is_file(each, value)}
 
     def only(*groups: type[Options], also: Sequence[str] = ()) -> dict[str, Any]:
-        names = [*(each.name for group in groups for each in declared(group)), *also]
-        return {name: plain[name] for name in names if name in plain}
+        return {name: plain[name] for name in (*_names(*groups), *also) if name in plain}
 
     options = {step: only(*groups) for step, groups in _STEP_GROUPS.items()}
     # A fitted scenario holds what the user knows. Without data, the simulator is told instead.
@@ -219,3 +217,13 @@ def _step_options(settings: NextflowSettings, *, has_data: bool) -> dict[str, di
         {} if settings.model else only(also=["architecture", *["phased"] * (not has_data)])
     )
     return options
+
+
+def check_versions_file(path: Path) -> None:
+    """That of a sample sheet lies in no data set's folder, and so is on no record."""
+    lines = path.read_text(errors="replace").splitlines()
+    if not all(re.match(r"\w+: sweepflow ", line) for line in lines):
+        raise InputError(
+            f"--outdir already holds a {VERSIONS} that sweepflow did not write. Move it away, or "
+            "choose another --outdir."
+        )

@@ -6,7 +6,7 @@ import logging
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from sweepflow.extraction.genome import Genome
 from sweepflow.features.featurize import Request, featurize
 from sweepflow.features.rows import Features
 from sweepflow.fitting.fit import fit
-from sweepflow.formats.genes import read_genes
+from sweepflow.formats.genes import Annotation, read_genes
 from sweepflow.models.balancing import balance
 from sweepflow.models.classifier import predict
 from sweepflow.models.model import Model, choose_architecture
@@ -30,6 +30,7 @@ from sweepflow.pipeline.settings import RunSettings
 from sweepflow.report.explanations import write_explanations
 from sweepflow.report.exports import write_report
 from sweepflow.report.page import plot
+from sweepflow.results.failures import write_failures
 from sweepflow.results.folder import (
     EXPLANATIONS,
     FAILURES,
@@ -47,7 +48,7 @@ from sweepflow.results.folder import (
     scan_folders,
 )
 from sweepflow.results.population import Population, Results
-from sweepflow.results.store import read_populations, read_results, write_failures, write_population
+from sweepflow.results.store import read_populations, read_results, write_population
 from sweepflow.runtime.archive import reporting_damage
 from sweepflow.runtime.owned_folder import claimed
 from sweepflow.scenario.files import load_scenario, save_scenario, scenario_files
@@ -108,31 +109,15 @@ def run(settings: RunSettings) -> Results:
         if not settings.check:
             unchanged = check_run_folder(owned, planned, copied, overwrite=settings.overwrite)
         staged = work / "results"
-        populations, knowledge, fitted = _Populations(names, staged), {}, {}
-        for name in names:
-            with populations.attempt(name):
-                knowledge[name] = known.of(name)
-        # Every population is read and fitted, so that all refusals come before the simulations.
-        for name, folder in list(populations.folders.items()):
-            with populations.attempt(name):
-                genome = dataset.extract(name, work / f"{folder.name}.genotypes")
-                if annotation and genome.contigs:
-                    annotation.on({each.name: 0 for each in genome.contigs}, dataset.aliases)
-                fitted[name] = (
-                    genome,
-                    [
-                        fit(
-                            genome,
-                            settings,
-                            window_size=size,
-                            scenario=scenario,
-                            model=model,
-                            any_window_size=settings.one_model,
-                            knowledge=knowledge[name],
-                        )
-                        for size in settings.sizes or (None,)
-                    ],
-                )
+        populations = _Populations(names, staged)
+        fitter = functools.partial(
+            fit,
+            options=settings,
+            scenario=scenario,
+            model=model,
+            any_window_size=settings.one_model,
+        )
+        fitted = _fit_all(dataset, populations, work, known, annotation, fitter, settings.sizes)
         if settings.check:
             print("Some populations are usable." if populations.causes else "The input is usable.")
             for name, (_, simulators) in fitted.items():
@@ -155,6 +140,30 @@ def run(settings: RunSettings) -> Results:
         except InputError as error:
             raise InputError(f"{error} The results are in {owned.set_aside(staged)}.") from None
         return read_results(outdir)
+
+
+def _fit_all(
+    dataset: Dataset,
+    populations: _Populations,
+    work: Path,
+    known: Known,
+    annotation: Annotation | None,
+    fitter: Callable[..., Simulator],
+    sizes: Sequence[int | None],
+) -> dict[str, tuple[Genome, list[Simulator]]]:
+    """Read and fit every population, so that all refusals come before the simulations."""
+    knowledge, fitted = {}, {}
+    for name in list(populations.folders):
+        with populations.attempt(name):
+            knowledge[name] = known.of(name)
+    for name, folder in list(populations.folders.items()):
+        with populations.attempt(name):
+            genome = dataset.extract(name, work / f"{folder.name}.genotypes")
+            if annotation and genome.contigs:
+                annotation.on({each.name: 0 for each in genome.contigs}, dataset.aliases)
+            at_size = functools.partial(fitter, genome, knowledge=knowledge[name])
+            fitted[name] = genome, [at_size(window_size=size) for size in sizes or [None]]
+    return fitted
 
 
 def _analyse(

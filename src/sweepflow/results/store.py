@@ -1,15 +1,14 @@
 """The one writer and the one reader of results. docs/results.md describes the files."""
 
 import csv
-import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from sweepflow.calling.summary import Summary
 from sweepflow.core.errors import InputError
@@ -19,6 +18,7 @@ from sweepflow.core.wording import printable
 from sweepflow.formats.contig_names import ContigNames
 from sweepflow.formats.table import write_table
 from sweepflow.formats.text import open_text
+from sweepflow.results.failures import read_failures
 from sweepflow.results.folder import EXPLANATIONS, FAILURES, SENTENCES, run_folder
 from sweepflow.results.population import Population, Results, contigs_of
 from sweepflow.results.table import Table
@@ -46,11 +46,6 @@ class _Reconciled(JsonRecord):
     regions: int
 
 
-class _Failure(BaseModel):
-    population: str
-    cause: str
-
-
 def write_population(folder: Path, population: Population) -> None:
     """With several sizes each gets a folder, and `folder` itself their reconciled candidates."""
     summary: JsonRecord = population.summary
@@ -73,27 +68,6 @@ def _bed(regions: Table) -> dict[str, np.ndarray]:
     columns["score"] = (1000 * regions["p_sweep"]).round().astype(int)
     columns["strand"] = np.full(len(regions["chrom"]), ".")
     return columns | {"thick_start": regions["peak"], "thick_end": regions["peak"] + 1}
-
-
-def write_failures(path: Path, causes: Mapping[str, str]) -> None:
-    rows = [{"population": name, "cause": _anonymous(cause)} for name, cause in causes.items()]
-    write_json(path, rows)
-
-
-def read_failures(path: Path) -> dict[str, str]:
-    try:
-        rows = TypeAdapter(list[_Failure]).validate_json(path.read_bytes())
-    except ValidationError:
-        raise InputError(
-            f"{path}: this is neither a folder from `sweepflow call` nor a run's failures.json. "
-            "Give each population's folder, such as OUTDIR/all."
-        ) from None
-    return {row.population: _anonymous(row.cause) for row in rows}
-
-
-def _anonymous(cause: str) -> str:
-    """Results are passed around, so the one cause that names a sample loses that name."""
-    return re.sub("(a )?sample .*is polyploid", "a sample is polyploid", cause)
 
 
 def _column(name: str, cells: Sequence[str]) -> np.ndarray:
@@ -207,10 +181,10 @@ def read_populations(paths: Sequence[Path]) -> Results:
 def read_results(outdir: Path | str) -> Results:
     """Of a run's folder, or of one population's within it."""
     outdir = Path(outdir)
+    recorded = {outdir / name for name in run_folder(outdir).earlier()}
     # A user's own copy of a population's folder is not on the run's record.
-    recorded = [outdir / name for name in run_folder(outdir).earlier()]
     summaries = set(outdir.glob("*/summary.json"))
-    folders = sorted(path.parent for path in summaries.intersection(recorded or summaries))
-    if (outdir / "summary.json").exists() or not folders:
+    if not (summaries & recorded) and ((outdir / "summary.json").exists() or not summaries):
         return read_populations([outdir])
-    return read_populations(folders + [outdir / FAILURES] * (outdir / FAILURES in recorded))
+    folders = sorted(path.parent for path in summaries & recorded or summaries)
+    return read_populations([*folders, *recorded & {outdir / FAILURES}])
