@@ -5,7 +5,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: install demo lint quick test nf-test generate lock verify bench paper paper-nextflow interpretation
 
-install: .venv/.installed
+install: .venv/.compiled
 
 demo: install
 	.venv/bin/sweepflow demo --outdir demo --overwrite
@@ -16,10 +16,11 @@ lint: .venv/.test-tools
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-logo
 
-quick: lint
+quick: lint install
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup -m 'not slow'
 
-test: lint $(NEXTFLOW)
+test: .venv/.test-tools
+	@$(MAKE) --no-print-directory --jobs 2 install lint $(NEXTFLOW)
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup
 	@$(MAKE) --no-print-directory nf-test
 
@@ -36,11 +37,11 @@ lock: install
 	.venv/bin/uv pip compile pyproject.toml --extra test --universal --python-version 3.11 --quiet \
 		--no-annotate --custom-compile-command 'make lock' --output-file constraints.txt $(OPTIONS)
 
-verify: .venv/.test-tools
+verify: .venv/.test-tools install
 	.venv/bin/python -m validation.verification.simulator
 	.venv/bin/python -m validation.verification.calls
 
-bench: .venv/.test-tools
+bench: .venv/.test-tools install
 	.venv/bin/python -m validation.benchmarks.speed
 	.venv/bin/python -m validation.benchmarks.scaling
 	.venv/bin/python -m validation.benchmarks.extraction
@@ -59,6 +60,9 @@ interpretation: install
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("sweepflow needs Python 3.11 or newer: make PYTHON=python3.11")'
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/.compiled: .venv/.installed
 	.venv/bin/python -m sweepflow.pipeline.warm
 	touch $@
 

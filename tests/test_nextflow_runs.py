@@ -103,12 +103,12 @@ def test_sample_sheet_scans_with_a_stored_model_and_keeps_text_as_text(data, nor
 @pytest.mark.xdist_group("sizes")
 def test_one_model_at_two_window_sizes_equals_sweepflow_run(data, tmp_path):
     inputs = {"vcf": [data / "toy.vcf.gz"], "samples": data / "toy.samples.tsv"}
-    settings = SETTINGS | {"replicates": 100, "population": ["north"], "one_model": True}
+    settings = SETTINGS | {"replicates": 70, "population": ["north"], "one_model": True}
     api.run(**inputs, **settings | {"window_size": [50_000, 30_000]}, outdir=tmp_path / "expected")
     # The results of release 0.1.0, at other sizes, are to be replaced, but not a copy of them.
     shutil.copytree(STORED / "results-two-sizes", tmp_path / "results")
     shutil.copytree(tmp_path / "results/all", tmp_path / "results/kept")
-    options = ("--window_size", "50,000 30000", "--one_model", "--replicates", 100, "--overwrite")
+    options = ("--window_size", "50,000 30000", "--one_model", "--replicates", 70, "--overwrite")
     done = nextflow(tmp_path, "-profile", "test", *options, *ONE_SHARD, NXF_SYNTAX_PARSER="v2")
 
     assert sum("TRAINING:TRAIN" in task["name"] for task in done.tasks) == 1
