@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Simulate frames with and without sweeps."""
+"""Simulate stretches of genome with and without sweeps."""
 
 from pathlib import Path
 
 from sweepflow.core.frames import CLASSES
 from sweepflow.core.options import REQUIRED, option
+from sweepflow.models.registry import ARCHITECTURES, learns_from_frames
 from sweepflow.pipeline.command import run_script
 from sweepflow.pipeline.settings import ObservationFile, WindowSize, output, scenario_option
 from sweepflow.runtime.options import Shards, Threads
@@ -24,8 +25,14 @@ class Settings(SimulationOptions, KnownOptions, ObservationFile, WindowSize, Sha
     )
     format: str = option(
         "simulations",
-        "ms and vcf come with a table of the drawn parameters, FILE.parameters.tsv",
+        "ms and vcf hold single frames, with the drawn parameters in FILE.parameters.tsv",
         choices=("simulations", "ms", "vcf"),
+    )
+    architecture: str | None = option(
+        None,
+        "the classifier that is to be trained. Any but the default needs only single frames",
+        label="Classifier",
+        choices=tuple(ARCHITECTURES),
     )
     sample_size: int | None = option(None, "in chromosomes", limits=(2, 2**32 - 1))
 
@@ -43,7 +50,10 @@ def main(settings: Settings) -> None:
     read = settings.input_files() + scenario_files(simulator.scenario, settings.scenario)
     protect_inputs({"--out": settings.out, "the table of parameters": table}, read)
 
-    made = simulate(simulator, settings, null=settings.null, label=settings.class_, part=settings)
+    frames = bool(table) or (learns_from_frames(settings.architecture) and not settings.null)
+    made = simulate(
+        simulator, settings, null=settings.null, frames=frames, label=settings.class_, part=settings
+    )
     if settings.format == "simulations":
         write_simulations(settings.out, made, settings.threads)
     else:

@@ -45,9 +45,11 @@
         <param argument="--phased" label="Use haplotypes" help="Use haplotypes, and ancestral alleles if they are known; only for reliably phased data, and always so for haploids." type="boolean" truevalue="--phased" falsevalue="" />
         <param argument="--mispolarisation" label="Share of ancestral alleles that are wrong" help="The share of ancestral alleles that are wrong, which training mimics; 0.02 by default." type="float" min="0" max="0.5" optional="true" />
         <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
-        <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class." type="integer" min="1" max="1000000" value="4000" />
-        <param argument="--architecture" label="Classifier" help="The classifier; by default multiscale, or that of a trained model." type="select">
-            <option value="multiscale" selected="true">multiscale: a convolutional network over summary statistics at several scales</option>
+        <param argument="--max-age" label="Oldest sweep, in Ne generations" help="Look only for sweeps that ended within so many times Ne generations; by default 0.5, or a given scenario's ages. A lower value leaves fewer dips in diversity to mistake." type="float" min="0" max="2" optional="true" />
+        <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class. By default 1,000 long segments, or 4,000 single frames." type="integer" min="1" max="1000000" optional="true" />
+        <param argument="--architecture" label="Classifier" help="The classifier; by default density, or that of a trained model." type="select">
+            <option value="density" selected="true">density: a convolutional network that runs along whole chromosomes, over summary statistics at several scales</option>
+            <option value="multiscale">multiscale: a convolutional network over summary statistics at several scales</option>
             <option value="diploshic">diploshic: the convolutional network of diploS/HIC</option>
             <option value="extra-trees">extra-trees: an Extra-Trees classifier</option>
             <option value="bandpass">bandpass: a convolutional network over the SNPs' allele counts, behind band-pass filters</option>
@@ -106,6 +108,7 @@ $flag('recombination-rate', $known.recombination_rate)
 $phased
 $flag('mispolarisation', $mispolarisation)
 $flag('seed', $seed)
+$flag('max-age', $max_age)
 $flag('replicates', $replicates)
 #if not $model
 $flag('architecture', $architecture)
@@ -199,6 +202,7 @@ $flag('population', $population)
         <param argument="--phased" label="Use haplotypes" help="Use haplotypes, and ancestral alleles if they are known; only for reliably phased data, and always so for haploids." type="boolean" truevalue="--phased" falsevalue="" />
         <param argument="--mispolarisation" label="Share of ancestral alleles that are wrong" help="The share of ancestral alleles that are wrong, which training mimics; 0.02 by default." type="float" min="0" max="0.5" optional="true" />
         <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
+        <param argument="--max-age" label="Oldest sweep, in Ne generations" help="Look only for sweeps that ended within so many times Ne generations; by default 0.5, or a given scenario's ages. A lower value leaves fewer dips in diversity to mistake." type="float" min="0" max="2" optional="true" />
         <param argument="--window-size" label="Window size, in bp" help="The stretch that gets a class; a frame is 11 of them." type="integer" min="10" max="4294967295" optional="true" />
         <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: adapt it to the data instead of fitting." type="data" format="yaml" optional="true" />
         <param argument="--model" label="Trained model" help="A trained model: check that it suits the data, and keep its window size." type="data" format="zip" optional="true" />
@@ -213,13 +217,14 @@ $flag('recombination-rate', $known.recombination_rate)
 $phased
 $flag('mispolarisation', $mispolarisation)
 $flag('seed', $seed)
+$flag('max-age', $max_age)
 $flag('window-size', $window_size)
 $flag('scenario', $scenario)
 $flag('model', $model)
     </token>
     <xml name="simulate_options">
         <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
-        <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class." type="integer" min="1" max="1000000" value="4000" />
+        <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class. By default 1,000 long segments, or 4,000 single frames." type="integer" min="1" max="1000000" optional="true" />
         <section name="known" title="What you know about the population">
             <param argument="--species" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap." type="text" optional="true">
                 <sanitizer sanitize="false" />
@@ -236,6 +241,14 @@ $flag('model', $model)
         <param argument="--window-size" label="Window size, in bp" help="The stretch that gets a class; a frame is 11 of them." type="integer" min="10" max="4294967295" optional="true" />
         <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: what to simulate." type="data" format="yaml" />
         <param argument="--null" label="Simulate for the null" help="Make the replicates that `call` tests against, instead of those for training." type="boolean" truevalue="--null" falsevalue="" />
+        <param argument="--architecture" label="Classifier" help="The classifier that is to be trained. Any but the default needs only single frames." type="select">
+            <option value="density" selected="true">density: a convolutional network that runs along whole chromosomes, over summary statistics at several scales</option>
+            <option value="multiscale">multiscale: a convolutional network over summary statistics at several scales</option>
+            <option value="diploshic">diploshic: the convolutional network of diploS/HIC</option>
+            <option value="extra-trees">extra-trees: an Extra-Trees classifier</option>
+            <option value="bandpass">bandpass: a convolutional network over the SNPs' allele counts, behind band-pass filters</option>
+            <option value="exchangeable">exchangeable: a permutation-invariant network over the genotypes (Chan et al. 2018)</option>
+        </param>
     </xml>
     <token name="@SIMULATE_OPTIONS@">
 $flag('seed', $seed)
@@ -250,14 +263,16 @@ $flag('observation', $observation)
 $flag('window-size', $window_size)
 $flag('scenario', $scenario)
 $null
+$flag('architecture', $architecture)
     </token>
     <xml name="featurize_options">
         <param argument="--observation" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." type="data" format="zip" optional="true" />
         <param argument="--window-size" label="Window size, in bp" help="The stretch that gets a class; a frame is 11 of them." type="integer" min="10" max="4294967295" optional="true" />
         <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: take the window size and filters from it." type="data" format="yaml" optional="true" />
         <param argument="--model" label="Trained model" help="A trained model: make the features that it reads." type="data" format="zip" optional="true" />
-        <param argument="--architecture" label="Classifier" help="The classifier; by default multiscale, or that of a trained model." type="select">
-            <option value="multiscale" selected="true">multiscale: a convolutional network over summary statistics at several scales</option>
+        <param argument="--architecture" label="Classifier" help="The classifier; by default density, or that of a trained model." type="select">
+            <option value="density" selected="true">density: a convolutional network that runs along whole chromosomes, over summary statistics at several scales</option>
+            <option value="multiscale">multiscale: a convolutional network over summary statistics at several scales</option>
             <option value="diploshic">diploshic: the convolutional network of diploS/HIC</option>
             <option value="extra-trees">extra-trees: an Extra-Trees classifier</option>
             <option value="bandpass">bandpass: a convolutional network over the SNPs' allele counts, behind band-pass filters</option>
@@ -281,8 +296,9 @@ $flag('seed', $seed)
     </token>
     <xml name="train_options">
         <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
-        <param argument="--architecture" label="Classifier" help="The classifier; by default multiscale, or that of a trained model." type="select">
-            <option value="multiscale" selected="true">multiscale: a convolutional network over summary statistics at several scales</option>
+        <param argument="--architecture" label="Classifier" help="The classifier; by default density, or that of a trained model." type="select">
+            <option value="density" selected="true">density: a convolutional network that runs along whole chromosomes, over summary statistics at several scales</option>
+            <option value="multiscale">multiscale: a convolutional network over summary statistics at several scales</option>
             <option value="diploshic">diploshic: the convolutional network of diploS/HIC</option>
             <option value="extra-trees">extra-trees: an Extra-Trees classifier</option>
             <option value="bandpass">bandpass: a convolutional network over the SNPs' allele counts, behind band-pass filters</option>

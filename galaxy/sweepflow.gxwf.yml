@@ -9,8 +9,8 @@ inputs:
   mask: {type: data, optional: true, doc: The accessible bases}
   genes: {type: data, optional: true, doc: Genes to show in the report}
   window_size: {type: int, optional: true, doc: In bp. It is otherwise chosen from the data}
-  architecture: {type: string, default: multiscale, doc: The classifier}
-  replicates: {type: int, default: 4000, doc: Simulations per class}
+  architecture: {type: string, default: density, doc: The classifier}
+  replicates: {type: int, optional: true, doc: Simulations per class}
 outputs:
   report: {outputSource: plot/report}
   regions: {outputSource: call/sweeps}
@@ -26,7 +26,7 @@ steps:
     in: {genotypes: extract/genotypes, window_size: window_size}
   simulate_training:
     tool_id: sweepflow_simulate
-    in: {scenario: fit/fitted, observation: fit/observation, replicates: replicates}
+    in: {scenario: fit/fitted, observation: fit/observation, replicates: replicates, architecture: architecture}
   simulate_null:
     tool_id: sweepflow_simulate
     in: {scenario: fit/fitted, observation: fit/observation, replicates: replicates}

@@ -111,13 +111,17 @@ METRICS = {
     "calibration": [{"confidence": 0.8, "accuracy": 0.78, "examples": 500}],
     "calibration_error": 0.02,
     "calls_by_distance": [{"sweep": "hard", "distance": 0, "calls": [83, 10, 7, 0, 0]}],
-    "power": [
-        {"sweep": "hard", "parameter": parameter, "low": low, "high": 2 * low}
-        | {"examples": 25, "power": 0.8}
-        for parameter, lows in (("selection_coefficient", (0.005, 0.05)), ("age", (100, 500)))
-        for low in lows
-    ],
 }
+POWER = [
+    {"sweep": "hard", "parameter": parameter, "low": low, "high": 2 * low}
+    | {"examples": 25, "power": 0.8}
+    for parameter, lows in (
+        ("selection_coefficient", (0.005, 0.05)),
+        ("age", (100, 500)),
+        ("final_frequency", (0.3, 0.45)),
+    )
+    for low in lows
+]
 
 
 def write_results(
@@ -155,6 +159,7 @@ def write_results(
         "records": {"used": 54_321, "multiallelic": 1234, "filtered": 0},
         "notes": [],
         "model_check": _check(verdict),
+        "power": [] if verdict in ("withheld", "unchecked") else POWER,
         "model": {
             "architecture": "multiscale",
             "digest": "0123456789ab",

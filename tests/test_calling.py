@@ -5,12 +5,12 @@ import json
 import numpy as np
 import pytest
 from populations import sweepflow
-from scipy import stats
+from scipy import signal, stats
 from scipy.special import log_softmax
 
 from sweepflow import api
-from sweepflow.calling.candidates import benjamini_hochberg
-from sweepflow.calling.null import p_values
+from sweepflow.calling.null import benjamini_hochberg, p_values
+from sweepflow.calling.peaks import Peaks
 from sweepflow.features.definition import Definition
 from sweepflow.features.rows import Observed
 from sweepflow.models.scores import ModelCard, Scores, write_scores
@@ -46,17 +46,27 @@ def shoulder_odds(distances, generator):
     return linked + generator.normal(-4, 2, len(distances)), linked
 
 
+def null_scores(generator, neutral=400, swept=200, length=23):
+    """A sweep stands out by 1,000 times its s, which is from 0 to 0.032."""
+    count = neutral + swept
+    index, window = np.divmod(np.arange(count * length), length)
+    has_sweep = index >= neutral
+    site = np.where(has_sweep, generator.integers(length, size=count)[index], np.nan)
+    strength = np.where(has_sweep, generator.uniform(0, 0.032, count)[index], np.nan)
+    odds = np.array(neutral_odds(len(index), generator))
+    strong = strength > 0.016
+    odds[:, strong] = shoulder_odds(abs(window - site)[strong], generator)
+    odds[0, window == site] = 1000 * strength[window == site]
+    columns = {"label": np.where(has_sweep, "hard", "neutral"), "index": index}
+    columns |= {"stream": np.full(len(index), "null"), "position": (site + 0.5) * SIZE}
+    columns |= {"start": window * SIZE, "end": (window + 1) * SIZE}
+    columns |= {"selection_coefficient": strength, "age": 0 * site, "final_frequency": 1 + 0 * site}
+    return scores(*odds, columns, generator)
+
+
 def called(folder, sweeps=(), *, windows=1000, inflation=0.0, shift=0.0, edit=None, seed=1):
     generator = np.random.default_rng(seed)
-    distances = generator.uniform(1, 30, 2000)
-    null_odds = np.hstack([neutral_odds(6000, generator), shoulder_odds(distances, generator)])
-    columns = {
-        "label": np.repeat(["neutral", "linked_hard"], [6000, 2000]),
-        "stream": np.full(8000, "null"),
-        "index": np.arange(8000),
-        "position": np.concatenate([np.full(6000, np.nan), (5.5 + distances) * SIZE]),
-    }
-    null = scores(*null_odds, columns, generator)
+    null = null_scores(generator)
     odds = np.array(neutral_odds(windows, generator)) + inflation
     nearest = abs(np.arange(windows)[:, None] - np.array(sweeps)).min(axis=1, initial=windows)
     odds[:, nearest <= 25] = shoulder_odds(nearest[nearest <= 25], generator)
@@ -111,14 +121,83 @@ def test_each_sweep_is_one_region_and_its_shoulders_are_none(tmp_path):
     assert float(windows[100]["q_value"]) < 0.05 < float(windows[250]["q_value"])
 
 
-def test_sweeps_with_neutral_windows_between_them_are_not_each_others_shoulders(tmp_path):
+def test_a_peak_counts_only_as_far_as_it_rises_above_the_way_to_a_higher_one(tmp_path):
     def edit(observed):
-        # Far from neutral, but no better located than the bumps in a shoulder.
-        observed.arrays["log_probabilities"][528] = log_softmax([15, 12, 14, 11, 0])
+        observed.arrays["log_probabilities"][[490, 528]] = log_softmax([15, 12, 14, 11, 0])
         observed.arrays["log_probabilities"][520:526] = log_softmax([-6, -9, -2, -5, 0])
-        observed.arrays["log_probabilities"][490] = log_softmax([15, 12, 14, 11, 0])
+        observed.arrays["log_probabilities"][491:500] = log_softmax([13, 10, 17, 14, 0])
 
     assert called(tmp_path, [500], edit=edit)[0] == [500, 528]
+
+
+def test_prominences_are_those_of_scipy_down_to_the_level_of_no_evidence():
+    evidence = np.concatenate([[-1], np.random.default_rng(1).normal(0, 1, 300).cumsum() + 9, [-1]])
+    rows = signal.find_peaks(evidence)[0]
+    rows = rows[np.argsort(-evidence[rows])]
+    rows = rows[evidence[rows] > 0]
+    expected = signal.peak_prominences(np.maximum(evidence, 0), rows)[0]
+    assert len(rows) > 30
+    assert Peaks(rows, rows, rows, rows).prominences(evidence) == pytest.approx(expected)
+
+
+def test_the_share_of_false_regions_is_near_the_rate_that_was_asked_for():
+    generator, starts = np.random.default_rng(1), SIZE * np.arange(4000)
+    null, sweeps, false, regions = null_scores(generator), np.arange(5, 800, 10), 0, 0
+    columns = {"chrom": np.full(4000, "1"), "start": starts, "end": starts + SIZE}
+    for _ in range(3):
+        odds = np.array(neutral_odds(4000, generator))
+        odds[0, sweeps] = 8
+        observed = scores(*odds, columns | {"status": np.full(4000, "ok")}, generator)
+        peaks = api.call(observed, null, fdr=0.2).sweeps["peak"] // SIZE
+        false, regions = false + np.sum(~np.isin(peaks, sweeps)), regions + len(peaks)
+    assert regions - false == 3 * len(sweeps)
+    assert 0.08 < false / regions < 0.25
+
+
+def test_a_class_is_stated_only_when_it_is_likely(tmp_path):
+    def edit(observed):
+        logits = [[30, 27, 0, 0, 0], [30, 30.5, 0, 0, 0], [27, 30, 0, 0, 0]]
+        observed.arrays["log_probabilities"][[100, 400, 800]] = log_softmax(logits, axis=1)
+
+    called(tmp_path, edit=edit)
+    regions = {int(row["peak"]) // SIZE: row["class"] for row in read_rows(tmp_path / "sweeps.tsv")}
+    assert regions == {100: "hard", 400: "sweep", 800: "soft"}
+    windows = read_rows(tmp_path / "windows.tsv")
+    assert {row: windows[row]["class"] for row in regions} == regions
+
+
+def test_power_is_that_of_the_calls_and_falls_in_a_larger_genome(tmp_path):
+    def power(windows):
+        rows = called(tmp_path, windows=windows)[1]["power"]
+        return [row["power"] for row in rows if row["parameter"] == "selection_coefficient"]
+
+    small, large = power(100), power(10_000)
+    assert small[-1] == large[-1] == 1
+    assert large[0] < small[0] < 1
+
+
+def evidence_at(folder, row):
+    return float(read_rows(folder / "windows.tsv")[row]["evidence"])
+
+
+def test_recalibration_grows_gradually_with_the_genome(tmp_path):
+    def edit(observed):
+        observed.arrays["log_probabilities"][:] = log_softmax([-3, -6, -2, -5, 0])
+        observed.arrays["log_probabilities"][10] = log_softmax([20, 17, 0, 0, 0])
+
+    kept = []
+    for windows in (60, 149, 151, 2000):
+        called(tmp_path, windows=windows, edit=edit)
+        kept.append(evidence_at(tmp_path, 10))
+    # The background is 3 above the null.
+    assert 20 > kept[0] > kept[1] > kept[3] == pytest.approx(17.1, abs=0.3)
+    assert kept[1] - kept[2] < 0.05
+
+
+def test_the_shoulders_of_strong_sweeps_take_no_evidence_from_them(tmp_path):
+    sweeps = list(range(20, 1000, 40))
+    assert called(tmp_path, sweeps)[0] == sweeps
+    assert evidence_at(tmp_path, 20) == pytest.approx(32, abs=0.1)
 
 
 def test_neutral_genomes_seldom_have_a_region(tmp_path):

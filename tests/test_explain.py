@@ -54,7 +54,7 @@ def test_saliency_matches_finite_differences(model, frame):
             inputs = [np.repeat(array, 2, axis=0) for array in gradients.inputs(frame.arrays, 0)]
             place = np.unravel_index(cell, panel.values.shape)
             inputs[index][(slice(None), *place)] += [step, -step]
-            higher, lower = gradients.scores(inputs, "soft")[0]
+            higher, lower = gradients.scores(inputs, "soft").numpy()
             assert panel.values[place] == pytest.approx((higher - lower) / (2 * step), rel=0.05)
 
 

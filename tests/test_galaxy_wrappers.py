@@ -61,7 +61,7 @@ def test_workflow_chains_every_step_with_the_commands_defaults():
     workflow = yaml.safe_load((GALAXY / "sweepflow.gxwf.yml").read_text())
     tools = {step["tool_id"].removeprefix("sweepflow_") for step in workflow["steps"].values()}
     assert tools == set(STEPS)
-    assert workflow["inputs"]["replicates"]["default"] == SimulationOptions().replicates
+    assert workflow["inputs"]["replicates"].get("default") == SimulationOptions().replicates
     assert workflow["inputs"]["architecture"]["default"] == DEFAULT_ARCHITECTURE
 
 

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -66,21 +67,19 @@ def accuracy(folder, model):
     return np.mean([row["class"] == row["true_class"] for row in read_rows(folder / "classes.tsv")])
 
 
-def test_the_default_model_learns_and_is_fixed_by_its_seed(folder, trained):
+def test_multiscale_learns_and_is_fixed_by_its_seed(folder, trained):
     assert accuracy(folder, trained) > 0.6
     sweepflow("train", folder / "training", "--out", folder / "again")
     assert (folder / "again").read_bytes() == trained.read_bytes()
 
 
-def test_the_default_model_ignores_direction_and_other_rows(folder, trained):
+def test_multiscale_ignores_direction_and_other_rows(folder, trained):
     model, features = read_model(trained), read_features(folder / "fresh")
     plain = score(model, features)
     some = score(model, features.take(np.array([150, 3])))
     np.testing.assert_array_equal(some["log_probabilities"], plain["log_probabilities"][[150, 3]])
-    for name in model.arrays:
-        features.arrays[name] = features.arrays[name][:, ::-1]
-    features.arrays["bins"] = features.arrays["bins"][:, :, ::-1]
-    mirrored = score(model, features)
+    arrays = {name: features.arrays[name][:, ::-1] for name in model.arrays}
+    mirrored = score(model, replace(features, arrays=arrays | {"bins": arrays["bins"][:, :, ::-1]}))
     np.testing.assert_allclose(mirrored["log_probabilities"], plain["log_probabilities"], atol=1e-3)
     linked = np.flatnonzero(features.columns["label"] == "linked_hard")
     positions = plain["estimates"][linked, 0, 1]

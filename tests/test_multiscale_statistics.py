@@ -95,7 +95,7 @@ def test_a_frame_read_backward_has_mirrored_features(observed):
     )
     backward = replace(backward, accessible=220_000 - observed.accessible[::-1, ::-1])
     one, other = (
-        frame_arrays(each, EDGES, ["bins"], Definition()) for each in (observed, backward)
+        dict(frame_arrays(each, EDGES, ["bins"], Definition())) for each in (observed, backward)
     )
     other["bins"] = other["bins"][:, :, ::-1]
     for name in ("statistics", "bins", "spans"):

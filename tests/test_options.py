@@ -44,7 +44,7 @@ def test_a_program_may_give_text_and_single_values():
         ({"fdr": 5}, "--fdr: expected a number between 0 and 1, not '5'"),
         ({"fdr": float("nan")}, "--fdr: expected a number"),
         ({"replicates": 100.5}, "--replicates: expected a whole number"),
-        ({"architecture": "cnn"}, "--architecture: expected one of multiscale, "),
+        ({"architecture": "cnn"}, "--architecture: expected one of density, "),
         ({"samples": ["a", "b"]}, "--samples: expected one value"),
         ({"vcf": []}, "--vcf: expected a value"),
         ({"phased": "no"}, "--phased: expected true or false"),

@@ -63,7 +63,7 @@ def test_a_sheet_overrides_the_parameters_and_keeps_uris_whole(tmp_path):
     assert first.options["call"]["fdr"] == 0.1
     assert not second.files["vcf"].in_sheet
     assert first.options["populations"] == {"population": ("A", "B")}
-    assert (first.simulation_shards, second.simulation_shards) == (3, 100)
+    assert (first.simulation_shards, second.simulation_shards) == (3, 25)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_sheet_overrides_the_parameters_and_keeps_uris_whole(tmp_path):
         ("id,seed\na,1\nA,2", "the id 'A' cannot name a folder"),
         ("id,seed\n../a,1", "cannot name a folder"),
         ("id,min_depth\na,deep", "sheet, data set a: --min_depth: expected a whole number"),
-        ("id,replicates\na,60", "Give at least 67"),
+        ("id,replicates\na,19", "Give at least 20"),
         ("id,species\na,true", "--species: expected a value"),
         ("id,model,train_only\na,m,true", "--model leaves nothing for --train_only"),
     ],

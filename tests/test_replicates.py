@@ -7,9 +7,16 @@ import yaml
 from populations import SMALL_SCENARIO, sweepflow, with_missing_calls
 
 from sweepflow.core import intervals
+from sweepflow.core.history import SizeHistory
+from sweepflow.core.rates import RateMap
+from sweepflow.features.definition import Definition
+from sweepflow.features.featurize import replicate_features
+from sweepflow.features.statistics.windows import window_statistics
 from sweepflow.features.store import read_features
 from sweepflow.scenario.model import Scenario
+from sweepflow.simulation.batches import Simulated
 from sweepflow.simulation.replicates import Simulator
+from sweepflow.simulation.segments import simulate_pieces, with_background_selection
 from sweepflow.simulation.store import read_simulations
 
 SCENARIO = Scenario.model_validate(yaml.safe_load(SMALL_SCENARIO))
@@ -135,6 +142,73 @@ def test_a_templates_map_sets_where_crossovers_fall():
     # One genealogy of 20 chromosomes has only 38 branches.
     cold, hot = (genotypes.within(start, start + 54_000) for start in (0, 56_000))
     assert len(np.unique(cold.alleles)) <= 38 < len(np.unique(hot.alleles))
+
+
+def segments(**changes):
+    return Simulator.of(SCENARIO.changed(segment_windows=33, **changes))
+
+
+def diversity_at(replicates, name, reach=3000):
+    """Over its neutral value of 4Nμ, around the position of that name."""
+    middles = [int(each.parameters[name] + each.parameters["frame_start"]) for each in replicates]
+    return np.mean([
+        window_statistics(each.genotypes, np.array([middle - reach, middle + reach]))[0, 0] / 4e-3
+        for each, middle in zip(replicates, middles, strict=True)
+    ])  # fmt: skip
+
+
+def test_a_segment_has_its_frame_anywhere_and_its_sweeps_where_it_says():
+    made = list(
+        segments(sweeps=SCENARIO.sweeps.changed(second_fraction=1)).replicates("hard", range(40), 1)
+    )
+    assert {each.genotypes.end for each in made} == {330_000}
+    assert len({each.parameters["frame_start"] for each in made}) > 15
+    assert min(abs(each.parameters["second_position"] - 55_000) for each in made) >= 50_000
+    assert max(diversity_at(made, name) for name in ("position", "second_position")) < 0.3
+    features = replicate_features(
+        made, Definition(window_size=10_000), (), Simulated(purpose="training")
+    )
+    assert features.arrays["statistics"][:, :, 0].mean(axis=0).argmin() == 5
+
+
+def test_background_selection_lowers_diversity_as_a_smaller_past_population_would():
+    generator, history = np.random.default_rng(1), SizeHistory.constant(10_000)
+    even, found, expected = RateMap.uniform(1e-7, 110_000), [], []
+    for _ in range(150):
+        pieces = with_background_selection(history, np.array([55_000]), 10_000, generator)
+        made = simulate_pieces(pieces, 20, even, even, generator)
+        found.append(window_statistics(made, np.array([0, 30_000, 50_000, 60_000]))[[0, 2], 0])
+        (_, purged), (_, size) = pieces[1].history.starts, pieces[1].history.sizes
+        older = np.exp(-purged / 20_000)
+        expected.append([4e-3, 4e-7 * (10_000 * (1 - older) + size * older)])
+    assert np.mean(found, axis=0) == pytest.approx(np.mean(expected, axis=0), rel=0.06)
+    assert np.mean(expected, axis=0)[1] < 2.8e-3
+
+
+def test_a_segment_takes_a_template_for_each_of_its_frames():
+    real = Simulator.of(SCENARIO).replicate("neutral", 0, 9).genotypes
+    template = with_missing_calls(real, 0.3, seed=1).without(intervals.span(20_000, 50_000))
+    template = replace(template, genetic_map=np.array([[0, 0], [55_000, 0], [110_000, 0.011]]))
+    scenario = segments(observation={"mean_map_rate": 1e-7}).scenario
+    made = Simulator.of(scenario, [template]).replicate("neutral", 1, 1)
+    genotypes, start = made.genotypes, made.parameters["frame_start"]
+    in_frame = (np.arange(330_000) - start) % 110_000
+    assert start % 110_000 > 0
+    masked = ~intervals.contains(genotypes.accessible, np.arange(330_000))
+    assert (masked == ((in_frame >= 20_000) & (in_frame < 50_000))).all()
+    rates = np.diff(np.interp(np.arange(330_001), *genotypes.genetic_map.T))
+    np.testing.assert_allclose(rates, np.where(in_frame < 55_000, 0, 2e-7), atol=1e-12)
+    assert np.mean(genotypes.haplotypes() == -1) == pytest.approx(0.3, abs=0.04)
+
+
+def test_only_the_default_architecture_and_the_null_get_whole_segments(tmp_path):
+    (tmp_path / "long").write_text(f"{SMALL_SCENARIO}segment_windows: 22\n")
+    lengths = []
+    for options in ([], ["--architecture", "diploshic"], ["--architecture", "diploshic", "--null"]):
+        given = ("--scenario", tmp_path / "long", "--replicates", 1, "--threads", 1)
+        sweepflow("simulate", *given, *options, "--out", tmp_path / "out")
+        lengths += {each.genotypes.end for each in read_simulations(tmp_path / "out")}
+    assert lengths == [220_000, 110_000, 330_000]
 
 
 def test_the_same_replicates_give_the_same_features_in_every_format(tmp_path, scenario):

@@ -4,15 +4,20 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from populations import neutral_contig, refusal, sweepflow
 from sweepflow_scripts import COMMANDS
 
+from sweepflow import api
 from sweepflow.core.history import SizeHistory
+from sweepflow.features.frames import Frames
 from sweepflow.formats.vcf_writer import write_vcf
+from sweepflow.models.classifier import score
 from sweepflow.simulation.coalescent.locus import simulate_locus
 from sweepflow.simulation.coalescent.trajectory import Sweep
 from validation.helpers import read_rows
+from validation.studies.interpretation import measures
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("run")]
 SCRIPTS = Path(__file__).parents[1] / "bin"
@@ -66,6 +71,53 @@ def test_windows_tile_the_contigs_and_neutral_ones_are_called_so(results):
     assert sum(summary["windows"].values()) == len(windows)
 
 
+@pytest.fixture(scope="module")
+def scan(vcf, results):
+    """The default model, and its features of the genome."""
+    model = api.read_model(results / "classifier.model")
+    return model, api.featurize(
+        api.extract(vcf=[vcf]), scenario=api.load_scenario(results / "scenario.yaml")
+    )
+
+
+def test_the_scan_is_the_same_backward_and_whatever_else_is_scanned(scan):
+    model, features = scan
+    plain, swept = score(model, features), np.flatnonzero(features.columns["chrom"] == "2")
+    some = score(model, features.take(swept[[9, 3]]))["log_probabilities"]
+    np.testing.assert_array_equal(some, plain["log_probabilities"][swept[[9, 3]]])
+    frames, count = features.arrays, len(features.arrays.windows["bins"])
+    windows = {name: values[::-1] for name, values in frames.windows.items()}
+    windows |= {name: windows[name][:, ::-1] for name in ("bins", "cells")}
+    backward = Frames(windows, count - 1 - frames.centres, count - frames.stretches[:, ::-1])
+    mirrored = score(model, replace(features, arrays=backward))
+    np.testing.assert_allclose(mirrored["log_probabilities"], plain["log_probabilities"], atol=1e-3)
+    ends = mirrored["estimates"][:, 0] + plain["estimates"][:, 0, ::-1]
+    assert ends[features.usable] == pytest.approx(11 * model.definition.window_size, rel=1e-4)
+
+
+def test_the_scans_explanation_adds_up_points_at_the_sweep_and_follows_the_weights(scan):
+    model, features = scan
+    size, columns = model.definition.window_size, features.columns
+    frame = features.take(
+        (columns["chrom"] == "2") & (columns["start"] == 1_500_000 // size * size)
+    )
+    (found,) = api.attribute(model, frame, ["hard"])
+    log_probabilities = score(model, frame)["log_probabilities"][0]
+    assert found.score == pytest.approx(log_probabilities[0] - log_probabilities.mean(), abs=1e-3)
+    by_window = sum(panel.values.sum(axis=1) for panel in found.panels)
+    assert by_window.sum() == pytest.approx(found.score - found.neutral_score, rel=0.03)
+    assert abs(by_window.argmax() - found.windows // 2) <= 1
+    (shuffled,) = api.attribute(measures.randomised(model, frame), frame, ["hard"])
+    assert abs(measures.likeness([found], [shuffled])[0]) < 0.3
+    order = measures.removal_order(found)
+    orders = (order, np.random.default_rng(1).permutation(order))
+    salient, random = (
+        measures.falls(model, replace(frame, columns={"label": np.array(["hard"])}), [at])[3]
+        for at in orders
+    )
+    assert salient > max(3 * random, 1)
+
+
 def test_a_stored_model_gives_the_same_results_with_other_threads(vcf, results, tmp_path, capsys):
     model = results / "classifier.model"
     sweepflow(
@@ -116,7 +168,7 @@ def test_calls_are_withheld_under_a_scenario_that_does_not_fit(vcf, tmp_path):
 
 def test_checking_estimates_the_cost_and_writes_nothing(vcf, tmp_path, capsys):
     sweepflow("run", "--vcf", vcf, "--outdir", tmp_path / "out", "--check", "--replicates", 1000)
-    assert "7,000 simulations" in capsys.readouterr().out
+    assert "6,500 simulations" in capsys.readouterr().out
     assert not (tmp_path / "out").exists()
 
 

@@ -8,7 +8,9 @@ from populations import extracted, neutral_contig, sweepflow, with_missing_calls
 
 from sweepflow.core import intervals
 from sweepflow.core.genotypes import Genotypes
-from sweepflow.features.statistics.snps import MISSING, snp_arrays, unpack_dosages
+from sweepflow.features.arrays import frame_arrays
+from sweepflow.features.definition import Definition
+from sweepflow.features.statistics.snps import MISSING, unpack_dosages
 from sweepflow.features.store import read_features
 from sweepflow.scenario.files import load_scenario
 
@@ -30,6 +32,11 @@ def by_hand():
     return known.without(intervals.span(15, 30))
 
 
+def frame_of(genotypes, *, derived, phased):
+    definition = Definition().with_phase(phased=phased, polarised=derived)
+    return frame_arrays(genotypes, EDGES, ["counts", "dosages"], definition)
+
+
 @pytest.mark.parametrize(
     ("derived", "counts", "dosages"),
     [
@@ -38,7 +45,7 @@ def by_hand():
     ],
 )
 def test_counts_and_dosages_by_hand(by_hand, derived, counts, dosages):
-    found = snp_arrays(by_hand, EDGES, derived=derived, phased=False, matrix=True)
+    found = frame_of(by_hand, derived=derived, phased=False)
     assert found["offsets"][0].tolist() == [5, 300, 301, 1099]
     assert found["counts"][0].tolist() == counts
     assert unpack_dosages(found["dosages"][0], 4).tolist() == dosages
@@ -46,7 +53,7 @@ def test_counts_and_dosages_by_hand(by_hand, derived, counts, dosages):
 
 
 def test_haplotypes_are_rows_of_their_own(by_hand):
-    found = snp_arrays(by_hand, EDGES, derived=True, phased=True, matrix=True)
+    found = frame_of(by_hand, derived=True, phased=True)
     assert unpack_dosages(found["dosages"][0], 8)[1].tolist() == [1, 1, 1, 1, 1, 0, 1, 0]
 
 

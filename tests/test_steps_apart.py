@@ -2,21 +2,17 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 from pipes import pipe_of
 
 import numpy as np
 import pytest
-from populations import SMALL_SCENARIO, neutral_contig, refusal, sweepflow
+from populations import neutral_contig, refusal, sweepflow
 from test_released_files import STORED
 
-from sweepflow import api
-from sweepflow.calling.null import LEAST_LINKED, LEAST_NEUTRAL
 from sweepflow.features.store import read_features
 from sweepflow.formats.ms import read_ms
 from sweepflow.formats.vcf_writer import write_vcf
 from sweepflow.models.scores import read_scores, write_scores
-from sweepflow.pipeline.settings import LEAST_SCAN_REPLICATES
 from validation.helpers import read_rows
 
 SCENARIO, MODEL = STORED / "scenario.yaml", STORED / "extra-trees.model"
@@ -102,11 +98,12 @@ def test_estimates_and_report_are_on_the_scale_of_this_runs_scenario(tmp_path):
     for name, known in (("larger", origin.scenario.rates_known), ("unknown", False)):
         scenario = origin.scenario.changed(histories=histories, rates_known=known)
         write_scores(tmp_path / name, replace(null, origins=(origin.changed(scenario=scenario),)))
-    best, power = [], []
+    best, widths = [], []
     for path in (STORED / "null.scores", "larger", "unknown"):
         sweepflow("call", STORED / "multiscale.scores", path, "--outdir", "out")
         best.append(read_rows(tmp_path / "out/candidates.tsv")[0])
-        power.append(summary_in(tmp_path / "out")["model"]["metrics"]["power"][0]["high"])
+        intervals = summary_in(tmp_path / "out")["model"]["metrics"]["intervals"]
+        widths.append(intervals["selection_coefficient"]["width"])
     for name, factor in {
         "alpha": 1,
         "s": 0.1,
@@ -114,25 +111,15 @@ def test_estimates_and_report_are_on_the_scale_of_this_runs_scenario(tmp_path):
         "age_generations_high": 10,
     }.items():
         assert float(best[1][name]) == pytest.approx(factor * float(best[0][name]), rel=1e-4)
-    assert power[1] == pytest.approx(power[0] / 10)
+    assert widths[1] == pytest.approx(widths[0] / 10)
     assert best[2]["s"] == "NA"
-
-
-def test_the_fewest_replicates_of_a_run_are_the_fewest_that_give_a_null():
-    def suffice(replicates):
-        Path("small.yaml").write_text(SMALL_SCENARIO)
-        made = api.simulate(api.load_simulator("small.yaml"), replicates=replicates, null=True)
-        neutral = sum(each.label == "neutral" for each in made)
-        linked = made.count - neutral
-        return neutral >= LEAST_NEUTRAL and linked >= LEAST_LINKED
-
-    assert suffice(LEAST_SCAN_REPLICATES) and not suffice(LEAST_SCAN_REPLICATES - 1)
 
 
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("run --vcf absent --replicates 60 --outdir out", "at least 67"),
+        ("run --vcf absent --replicates 19 --outdir out", "at least 20"),
+        ("run --vcf a --model @multiscale.model --max-age 0.1 --outdir out", "Leave out --max-age"),
         ("featurize @few.simulations --window-size 500 --out out", "size 10000 against 500"),
         ("featurize @few.simulations --scenario paper-constant --out out", "12 against 60"),
         ("featurize @few.simulations --class hard --out out", "for single ms files"),

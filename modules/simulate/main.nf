@@ -5,7 +5,7 @@ process SIMULATE {
     tag "${meta.id}"
     label 'process_single'
     memory { memoryFor(task, 2000 + 20 * megabytes(observation)) }
-    time { timeFor(task, 30 + (options.replicates ?: 4000) / (options.shards ?: 1) / 10) }
+    time { timeFor(task, 30 + (options.replicates ?: 4000) / (options.shards ?: 1) / 4) }
     container 'localhost/sweepflow:0.1.0'
     conda "${moduleDir}/../environment.yml"
     // A scenario that is fitted again and comes out the same keeps its simulations and its model.

@@ -92,7 +92,10 @@ def main() -> None:
         "--architecture", choices=ARCHITECTURES, nargs="+", default=[DEFAULT_ARCHITECTURE]
     )
     parser.add_argument(
-        "--replicates", type=int, default=SimulationOptions().replicates, help="per class"
+        "--replicates",
+        type=int,
+        default=SimulationOptions().per_class(segments=False),
+        help="per class",
     )
     parser.add_argument("--seed", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--peer", action="store_true", help="train diploSHIC too, once a case")

@@ -178,7 +178,9 @@ def cores() -> None:
     """Wall time of simulating the default training set. It needs two idle cores."""
     _every_class()
     with tempfile.TemporaryDirectory() as folder:
-        command = _simulate_command(SimulationOptions().replicates, Path(folder) / "simulations")
+        command = _simulate_command(
+            SimulationOptions().per_class(segments=False), Path(folder) / "simulations"
+        )
         one, two = (run_command([*command, "--threads", threads]) for threads in (1, 2))
     for threads, usage in (("one core", one), ("two cores", two)):
         show(threads, f"{usage.wall:.1f} s, with {usage.cpu:.1f} s of CPU time")

@@ -1,7 +1,7 @@
 """Judge the calls of default runs on whole genomes: `python -m validation.verification.calls`.
 
-It takes about an hour on two cores. Inputs and results are kept in validation/cache, and are used
-again only while sweepflow, its dependencies and these checks are unchanged.
+It takes about two hours on two cores. Genomes and results are kept in validation/cache. Results
+are used again only while sweepflow, its dependencies and these checks are unchanged.
 """
 
 import argparse
@@ -10,27 +10,25 @@ import os
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from sweepflow.core.genotypes import Genotypes
-from sweepflow.formats.vcf_writer import write_vcf
 from sweepflow.runtime.output import write_text
-from validation.verification import genomes, peer_calls, real_data
-from validation.verification.runs import CACHE, Finding, Result, default_run
+from validation.verification import genomes, peer_calls, real_data, rows
+from validation.verification.runs import (
+    TRUE_WITHIN,
+    Finding,
+    Result,
+    cached_vcf,
+    default_run,
+    neutral_vcf,
+)
 
-_TRUE_WITHIN = 200_000
 _LEAST_POWER = {"constant": 0.8, "out-of-africa": 0.5}
-
-
-def _vcf(name: str, make: Callable[[], Iterable[Genotypes]]) -> Path:
-    path = CACHE / f"{name}.vcf.gz"
-    if not path.exists():
-        write_vcf(path, make())
-    return path
 
 
 def check_neutral(options: argparse.Namespace) -> Iterator[Finding]:
@@ -41,7 +39,7 @@ def check_neutral(options: argparse.Namespace) -> Iterator[Finding]:
         if history == "out-of-africa" and not hapmap.exists():
             yield Finding(None, f"{name}: skipped, as {hapmap} is absent")
             continue
-        vcf = _vcf(name, lambda: genomes.neutral_genome(history, hapmap, options.seed))  # noqa: B023
+        vcf = neutral_vcf(history, hapmap, options.seed)
         result = default_run(name, vcf, options.threads)
         regions += len(result.regions)
         errors.append(result.summary["model"]["metrics"]["calibration_error"])
@@ -53,21 +51,21 @@ def check_neutral(options: argparse.Namespace) -> Iterator[Finding]:
 
 def check_ragged_gaps(options: argparse.Namespace) -> Iterator[Finding]:
     name = f"ragged-gaps-{options.seed}"
-    vcf = _vcf(name, lambda: genomes.ragged_genome(options.seed))
+    vcf = cached_vcf(name, genomes.ragged_genome(options.seed))
     result = default_run(name, vcf, options.threads)
     passed = result.called and not result.regions and result.neutral_share >= 0.9
     yield Finding(passed, f"{name}: {result}")
 
 
 def _planted_vcf(name: str, history: str, seed: int) -> tuple[Path, list[genomes.Planted]]:
-    truth = CACHE / f"{name}.json"
+    truth = genomes.CACHE / f"{name}.json"
 
     def contigs() -> Iterator[Genotypes]:
         made = list(genomes.planted_genome(history, shutil.which("slim") is not None, seed))
         write_text(truth, json.dumps([asdict(planted) for _, planted in made]))
-        return (genotypes for genotypes, _ in made)
+        yield from (genotypes for genotypes, _ in made)
 
-    vcf = _vcf(name, contigs)
+    vcf = cached_vcf(name, contigs())
     return vcf, [genomes.Planted(**fields) for fields in json.loads(truth.read_text())]
 
 
@@ -77,7 +75,7 @@ def _judge_planted(
     by_contig, found = {sweep.contig: sweep for sweep in sweeps}, {}
     for region in result.regions:
         sweep = by_contig[region["chrom"]]
-        if abs(int(region["peak"]) - sweep.position) <= _TRUE_WITHIN and sweep not in found:
+        if abs(int(region["peak"]) - sweep.position) <= TRUE_WITHIN and sweep not in found:
             found[sweep] = region
     false = len(result.regions) - len(found)
     yield Finding(
@@ -112,8 +110,9 @@ def check_background_selection(options: argparse.Namespace) -> Iterator[Finding]
     if shutil.which("slim") is None:
         yield Finding(None, f"{name}: skipped, as slim is not on PATH")
         return
-    vcf = _vcf(name, lambda: genomes.background_selection_genome(options.seed))
-    yield Finding(None, f"{name}: {default_run(name, vcf, options.threads)}")
+    vcf = cached_vcf(name, genomes.background_selection_genome(options.seed))
+    result = default_run(name, vcf, options.threads)
+    yield Finding(result.called and not result.regions, f"{name}: {result}")
 
 
 PARTS = {
@@ -121,6 +120,11 @@ PARTS = {
     "ragged-gaps": check_ragged_gaps,
     "diploshic": peer_calls.check_diploshic,
     "planted": check_planted,
+    "rows": rows.check_rows,
+    "peers": rows.check_peers,
+    "seeds": rows.check_seeds,
+    "pairs": rows.check_pairs,
+    "architectures": rows.check_other_architectures,
     "background-selection": check_background_selection,
     "human": real_data.check_human,
     "other-species": real_data.check_other_species,
@@ -132,6 +136,8 @@ def main() -> int:
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
     # The genomes of seed 1 guided the design of the calling, so they are no test of it.
     parser.add_argument("--seed", type=int, default=2, help="of the simulated genomes")
+    parser.add_argument("--sweeps", type=int, default=60, help="of each kind in `rows`")
+    parser.add_argument("--condition", choices=rows.CONDITIONS, action="append", help="of `rows`")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument(
         "--data",

@@ -17,9 +17,12 @@ from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
 from sweepflow.scenario.demography import read_demography
 from sweepflow.simulation.coalescent.locus import simulate_locus
+from sweepflow.simulation.coalescent.step_functions import product
 from sweepflow.simulation.coalescent.trajectory import Sweep
 from validation.verification.forward import ForwardCase, forward_samples
 
+# Genomes are slow to make, and do not depend on the calling. Remove it when their recipes change.
+CACHE = Path(__file__).parents[1] / "cache" / "genomes"
 INDIVIDUALS = 30
 MUTATION_RATE, RECOMBINATION_RATE = 1.25e-8, 1e-8
 NEUTRAL_HISTORIES = ("constant", "growth", "bottleneck", "out-of-africa", "admixture")
@@ -48,12 +51,37 @@ def _uneven(
     rates = RateMap.uniform(rate, length)
     for block, spread in spreads.items():
         edges = np.append(np.arange(0, length, block), length)
-        rates *= RateMap(edges, generator.gamma(spread**-2, spread**2, len(edges) - 1))
+        rates = product(
+            rates, RateMap(edges, generator.gamma(spread**-2, spread**2, len(edges) - 1))
+        )
     return rates
 
 
-def _uneven_mutation(length: int, generator: np.random.Generator) -> RateMap:
+def uneven_mutation(length: int, generator: np.random.Generator) -> RateMap:
     return _uneven(MUTATION_RATE, length, {30_000: 0.3, 700_000: 0.2}, generator)
+
+
+def with_hotspots(rate: float, length: int, generator: np.random.Generator) -> RateMap:
+    return _uneven(rate, length, {3000: 2.5, 400_000: 0.4}, generator)
+
+
+def size_history(name: str) -> SizeHistory:
+    if name == "out-of-africa":
+        return SizeHistory.from_epochs(read_demography(f"HomSap/{_OUT_OF_AFRICA}:CEU").epochs)
+    return SizeHistory.constant(10_000)
+
+
+def run_slim(
+    script: str, constants: dict[str, object], generator: np.random.Generator
+) -> tskit.TreeSequence:
+    with tempfile.TemporaryDirectory() as folder:
+        output, command = Path(folder) / "out.trees", ["slim", "-s", str(_seed(generator))]
+        for name, value in (constants | {"OUTPUT": f"'{output}'"}).items():
+            command += ["-d", f"{name}={value}"]
+        subprocess.run(
+            [*command, Path(__file__).with_name(script)], check=True, stdout=subprocess.DEVNULL
+        )
+        return tskit.load(output)
 
 
 def _demography(name: str) -> tuple[msprime.Demography, str]:
@@ -78,17 +106,17 @@ def _demography(name: str) -> tuple[msprime.Demography, str]:
     return demography, "sampled"
 
 
-def _genotypes(
+def mutated(
     genealogy: tskit.TreeSequence, rates: RateMap, generator: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    mutated = msprime.sim_mutations(
+    made = msprime.sim_mutations(
         genealogy,
         rate=msprime.RateMap(position=rates.edges, rate=rates.rates),
         model=msprime.BinaryMutationModel(),
         keep=False,
         random_seed=_seed(generator),
     )
-    return mutated.sites_position, mutated.genotype_matrix()
+    return made.sites_position, made.genotype_matrix()
 
 
 def neutral_genome(name: str, hapmap: Path | None, seed: int) -> Iterator[Genotypes]:
@@ -112,8 +140,8 @@ def neutral_genome(name: str, hapmap: Path | None, seed: int) -> Iterator[Genoty
             recombination_rate=rate,
             random_seed=_seed(generator),
         )
-        mutation = _uneven_mutation(NEUTRAL_LENGTH, generator)
-        positions, haplotypes = _genotypes(genealogy, mutation, generator)
+        mutation = uneven_mutation(NEUTRAL_LENGTH, generator)
+        positions, haplotypes = mutated(genealogy, mutation, generator)
         missing = generator.random((len(positions), INDIVIDUALS)) < 0.05
         haplotypes[np.repeat(missing, 2, axis=1)] = -1
         starts = generator.integers(NEUTRAL_LENGTH, size=5)
@@ -157,19 +185,15 @@ def _draw_sweep(kind: str, generator: np.random.Generator) -> Sweep:
 def planted_genome(name: str, with_slim: bool, seed: int) -> Iterator[tuple[Genotypes, Planted]]:
     """100 contigs of 5 Mb with a sweep in each, hotspots and uneven rates; and 10 from SLiM."""
     generator = np.random.default_rng([seed, 100 + PLANTED_HISTORIES.index(name)])
-    history = SizeHistory.constant(10_000)
-    if name == "out-of-africa":
-        history = SizeHistory.from_epochs(read_demography(f"HomSap/{_OUT_OF_AFRICA}:CEU").epochs)
+    history = size_history(name)
     for index, kind in enumerate(["hard", "hard", "soft", "weak", "incomplete"] * 20):
         sweep = _draw_sweep(kind, generator)
         genotypes = simulate_locus(
             sample_size=2 * INDIVIDUALS,
             length=_PLANTED_LENGTH,
             history=history,
-            mutation_rate=_uneven_mutation(_PLANTED_LENGTH, generator),
-            recombination_rate=_uneven(
-                RECOMBINATION_RATE, _PLANTED_LENGTH, {3000: 2.5, 400_000: 0.4}, generator
-            ),
+            mutation_rate=uneven_mutation(_PLANTED_LENGTH, generator),
+            recombination_rate=with_hotspots(RECOMBINATION_RATE, _PLANTED_LENGTH, generator),
             sweep=sweep,
             seed=generator,
         )
@@ -193,20 +217,12 @@ def planted_genome(name: str, with_slim: bool, seed: int) -> Iterator[tuple[Geno
 def background_selection_genome(seed: int) -> Iterator[Genotypes]:
     """20 Mb without sweeps, in which SLiM removes harmful mutations from clustered genes."""
     generator = np.random.default_rng([seed, 200])
-    script, length, scale = Path(__file__).with_name("background.slim"), 5_000_000, 20
+    length, scale = 5_000_000, 20
     for index in range(4):
-        with tempfile.TemporaryDirectory() as folder:
-            output = Path(folder) / "background.trees"
-            constants = {"LENGTH": length, "SCALE": scale, "OUTPUT": f"'{output}'"}
-            command = ["slim", "-s", str(_seed(generator))]
-            command += [
-                word for pair in constants.items() for word in ("-d", "=".join(map(str, pair)))
-            ]
-            subprocess.run([*command, str(script)], check=True, stdout=subprocess.DEVNULL)
-            population = tskit.load(output)
+        population = run_slim("background.slim", {"LENGTH": length, "SCALE": scale}, generator)
         individuals = population.samples().reshape(-1, 2)
         sampled = generator.choice(individuals, INDIVIDUALS, replace=False).ravel()
         rates = RateMap.uniform(MUTATION_RATE * scale, length)
-        positions, haplotypes = _genotypes(population.simplify(sampled), rates, generator)
+        positions, haplotypes = mutated(population.simplify(sampled), rates, generator)
         genotypes = Genotypes.from_haplotypes(positions, haplotypes, length=length)
         yield replace(genotypes, contig=str(index + 1), phased=False)

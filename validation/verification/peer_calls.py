@@ -65,7 +65,7 @@ def check_diploshic(options: argparse.Namespace) -> Iterator[Finding]:
     if shutil.which("diploSHIC") is None:
         yield Finding(None, "diploSHIC: skipped, as it is not on PATH")
         return
-    for vcf in sorted(CACHE.glob(f"neutral-*-{options.seed}.vcf.gz")):
+    for vcf in sorted(genomes.CACHE.glob(f"neutral-*-{options.seed}.vcf.gz")):
         classes = _classes(vcf, options.threads)
         yield Finding(
             None,

@@ -1,15 +1,21 @@
 """Default runs of sweepflow, and what was found about them."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.formats.vcf_writer import write_vcf
 from sweepflow.pipeline.run import run
 from sweepflow.pipeline.settings import RunSettings
 from validation.helpers import cache_folder, read_rows
+from validation.verification import genomes
 
 CACHE = cache_folder(Path(__file__).parent) / "calls"
+# A region is true if its peak is within so many bp of a sweep.
+TRUE_WITHIN = 200_000
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,18 @@ class Result:
             f"{self.summary['windows']['ok']:,} windows of {self.summary['window_size']:,} bp; "
             f"model check {self.summary['model_check']['verdict']}"
         )
+
+
+def cached_vcf(name: str, contigs: Iterable[Genotypes]) -> Path:
+    """The contigs are made only if it is not there."""
+    path = genomes.CACHE / f"{name}.vcf.gz"
+    if not path.exists():
+        write_vcf(path, contigs)
+    return path
+
+
+def neutral_vcf(history: str, hapmap: Path | None, seed: int) -> Path:
+    return cached_vcf(f"neutral-{history}-{seed}", genomes.neutral_genome(history, hapmap, seed))
 
 
 def default_run(name: str, vcf: Path, threads: int, **inputs: Any) -> Result:

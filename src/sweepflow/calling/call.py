@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sweepflow.calling.candidates import find_peaks, significance
 from sweepflow.calling.model_check import check_model, powerless, unchecked
-from sweepflow.calling.null import LEAST_LINKED, LEAST_NEUTRAL, Null
+from sweepflow.calling.null import LEAST_NEUTRAL, Null
 from sweepflow.calling.options import CallOptions
-from sweepflow.calling.power import near_chance
+from sweepflow.calling.peaks import Peaks
+from sweepflow.calling.power import near_chance, power_at
 from sweepflow.calling.scale import on_scale_of
 from sweepflow.calling.sizes import Scan
 from sweepflow.calling.summary import Summary
@@ -82,12 +82,11 @@ def _scan(scores: Scores, simulated: Scores | None, options: CallOptions) -> Sca
     origin = scores.model if simulated is None else simulated.simulated[0]
     scenario, fault = origin.scenario, near_chance(scores.model)
     scores = on_scale_of(scores, scenario)
-    peaks = find_peaks(scores)
+    peaks = Peaks.of(scores)
     p_values = q_values = np.full(len(peaks.rows), np.nan)
     inverted = np.zeros(len(scores), dtype=bool)
-    null = None
-    if simulated is not None:
-        null = Null.of(simulated.take(np.unique(simulated.identities(), return_index=True)[1]))
+    null, tests = None if simulated is None else Null.of(simulated), int(scores.usable.sum())
+    power = []
     if not scores.usable.any():
         check = unchecked(scores, "no window could be given a class")
     elif fault:
@@ -96,13 +95,14 @@ def _scan(scores: Scores, simulated: Scores | None, options: CallOptions) -> Sca
         check = unchecked(
             scores, "it needs extracted genotypes and the scores of `simulate --null`"
         )
-    elif len(null.neutral) < LEAST_NEUTRAL or len(null.distances) < LEAST_LINKED:
+    elif len(null.neutral) < LEAST_NEUTRAL:
         check = unchecked(scores, "the null has too few simulations; raise --replicates")
     else:
         check, inverted = check_model(scores, peaks, null), inversion_like(scores, null)
-        p_values, adjusted = significance(scores, peaks, check.evidence, null)
+        p_values, adjusted = null.significance(peaks, check.evidence, tests)
         if not check.summary.withheld:
             q_values = adjusted
+            power = power_at(options.fdr, null, int(np.sum(q_values <= options.fdr)), tests)
 
     windows = window_table(scores, check.evidence, options.prevalence, inverted)
     if not check.summary.withheld:
@@ -131,6 +131,7 @@ def _scan(scores: Scores, simulated: Scores | None, options: CallOptions) -> Sca
         calls=summed(each.calls for each in data),
         notes=list(dict.fromkeys(note for each in data for note in each.notes)),
         model_check=check.summary,
+        power=power,
         model=ModelCard(**{name: value for name, value in scores.model if name != "scenario"}),
         scenario=scenario,
     )

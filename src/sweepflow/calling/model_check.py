@@ -8,22 +8,25 @@ from scipy.special import ndtri
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import roc_auc_score
 
-from sweepflow.calling.candidates import Peaks, significance, window_numbers
-from sweepflow.calling.null import Null, against_neutral
+from sweepflow.calling.null import Null
+from sweepflow.calling.peaks import Peaks, against_neutral, window_numbers
 from sweepflow.calling.summary import Comparison, ModelCheck, Verdict
 from sweepflow.features.names import DISTANCE_LIMITS, FREQUENCY_CLASSES
 from sweepflow.models.scores import Scores
 
-# With this many windows, the genome can serve as its own null. The background's size cannot decide
-# that, since the worse the null fits, the more windows are set aside as near a likely sweep.
+# With fewer windows, the verdict is `weak`. It changes no call.
 AMPLE_WINDOWS = 150
-# The background leaves out windows this near a likely sweep, but never more than two thirds.
-_SHOULDER_WINDOWS, _LIKELY_Q_VALUE, _LEAST_BACKGROUND = 15, 0.1, 1 / 3
-_ROUNDS = 2
+# With this many windows of background, it and the simulations have equal say. The stretch between
+# two of its quantiles is then known to about 25%, which is as much as real genomes differ by.
+_HALF_SAY_WINDOWS = 100
+_LIKELY_Q_VALUE, _LEAST_BACKGROUND = 0.1, 1 / 3
+# A sweep's effect decays exponentially, and is taken to be gone at this many times the distance
+# at which its evidence ends, but not within so many windows.
+_FADING, _LEAST_REACH = 3, 15
 _WINDOWS_PER_INDEPENDENT = 3
 # In SDs of the simulations, beyond sampling error: the most that a summary's median may be off
-# in a fit, and before calls are withheld, without and with ample background to recalibrate on.
-_FITTING_SHIFT, _WITHHELD_SHIFT = 0.5, {False: 1.25, True: 2.5}
+# in a fit, and before calls are withheld, as the background's say rises from none to all.
+_FITTING_SHIFT, _WITHHELD_SHIFTS = 0.5, (1.0, 3.0)
 _FITTING_AUC = 0.8
 _MOST_COMPARED, _FOLDS = 2000, 4
 _PHRASES = {
@@ -112,26 +115,49 @@ def _separability(observed: np.ndarray, simulated: np.ndarray) -> float | None:
     return float(np.mean(areas))
 
 
+def _say(windows: int, shoulders: int = 0, shift: float = 0) -> float:
+    """The weight of so many windows of background against the simulations, from 0 to 1.
+
+    Its errors add as variances: that of sampling, and that from the sweeps missed in it, which are
+    taken to be as many as those whose shoulders cover so many windows. Both count for less beside
+    a shift of its median, in SDs, that is plainly no fit.
+    """
+    misfit = 1 + max(shift / _FITTING_SHIFT - 1, 0) ** 2
+    return windows**2 / max(windows**2 + (_HALF_SAY_WINDOWS * windows + shoulders**2) / misfit, 1)
+
+
+def _shift(evidence: np.ndarray, null: Null) -> float:
+    """Of the median, in SDs of the null."""
+    return float((np.median(evidence) - np.median(null.evidence)) / null.evidence.std())
+
+
 def _recalibrate(evidence: np.ndarray, background: np.ndarray, null: Null) -> np.ndarray:
-    """Shift and shrink the evidence until the background's is no higher than the null's.
+    """Shift and shrink the evidence, as far as the background has a say, to make it the null's.
 
     This is genomic control. It only ever weakens the evidence.
     """
-    middle, upper = np.quantile(evidence[background], [0.5, 0.85])
-    null_middle, null_upper = np.quantile(null.evidence, [0.5, 0.85])
-    stretch = max((upper - middle) / (null_upper - null_middle), 1)
-    return np.minimum(evidence, null_middle + (evidence - middle) / stretch)
+    if not (own := evidence[background]).size:
+        return evidence
+    say = _say(len(own), np.count_nonzero(~np.isnan(evidence)) - len(own), _shift(own, null))
+    simulated, observed = (np.quantile(each, [0.5, 0.85]) for each in (null.evidence, own))
+    middle, upper = simulated + say * (observed - simulated)
+    stretch = max((upper - middle) / (simulated[1] - simulated[0]), 1)
+    return np.minimum(evidence, simulated[0] + (evidence - middle) / stretch)
 
 
-def _background(scores: Scores, peaks: Peaks, evidence: np.ndarray, null: Null) -> np.ndarray:
-    """The usable windows that are not near a likely sweep."""
-    numbers = window_numbers(scores)
-    likely = numbers[peaks.rows[significance(scores, peaks, evidence, null)[1] <= _LIKELY_Q_VALUE]]
-    marks = np.concatenate([[-(2**40)], np.sort(likely), [2**62]])
-    following = np.searchsorted(marks, numbers)
-    distances = np.minimum(marks[following] - numbers, numbers - marks[following - 1])
-    farthest = np.quantile(distances[scores.usable], 1 - _LEAST_BACKGROUND, method="lower")
-    return scores.usable & (distances >= min(_SHOULDER_WINDOWS + 1, farthest))
+def _remoteness(scores: Scores, peaks: Peaks, evidence: np.ndarray, null: Null) -> np.ndarray:
+    """Each window's distance from the likely sweeps, over the reach of their shoulders."""
+    numbers, remoteness = window_numbers(scores), np.full(len(scores), np.inf)
+    _, q_values = null.significance(peaks, evidence, int(scores.usable.sum()))
+    lows = np.concatenate([[-(2**40)], numbers[evidence <= 0], [2**62]])
+    for row in peaks.rows[q_values <= _LIKELY_Q_VALUE]:
+        contig = slice(*np.searchsorted(numbers >> 40, (numbers[row] >> 40) + np.arange(2)))
+        after = np.searchsorted(lows, numbers[row])
+        left, right = np.clip(lows[after - 1 : after + 1], numbers[contig][0], numbers[contig][-1])
+        reach = max(_FADING * (right - left) / 2, _LEAST_REACH)
+        distances = abs(numbers[contig] - numbers[row]) / reach
+        remoteness[contig] = np.minimum(remoteness[contig], distances)
+    return np.where(scores.usable, remoteness, 0)
 
 
 @dataclass(frozen=True)
@@ -165,44 +191,41 @@ class _Agreement:
         return self.excess <= _FITTING_SHIFT and (self.auc is None or self.auc <= _FITTING_AUC)
 
 
-def _is_inflated(background: np.ndarray, null: Null, tolerance: float) -> bool:
-    """The classifier may see what no single summary shows, such as gene flow."""
-    shift = (np.median(background) - np.median(null.evidence)) / null.evidence.std()
-    return bool(shift - tolerance > _FITTING_SHIFT)
-
-
 def check_model(scores: Scores, peaks: Peaks, null: Null) -> Check:
     raw = against_neutral(scores.log_probabilities)
-    background = _background(scores, peaks, raw, null)
+    remoteness = _remoteness(scores, peaks, raw, null)
+    farthest = np.quantile(remoteness[scores.usable], 1 - _LEAST_BACKGROUND, method="lower")
+    background = scores.usable & ((remoteness > 1) | (remoteness >= farthest))
     agreement = _Agreement.of(scores.take(background), null.neutral)
-    ample = bool(scores.usable.sum() >= AMPLE_WINDOWS)
-    evidence = _recalibrate(raw, background, null) if ample else raw
-    # Under a null that does not fit, some of the peaks that were set aside belong to the
-    # background, so those that recalibration leaves unconvincing rejoin it.
-    for _ in range(_ROUNDS if ample and not agreement.fits else 0):
-        evidence = _recalibrate(raw, background | _background(scores, peaks, evidence, null), null)
+    # Under a null that does not fit, some likely sweeps are only a raised background. The
+    # shoulders of the others have no say, however little else is left.
+    windows, shift = int(background.sum()), _shift(raw[background], null)
+    raised = _say(windows, shift=shift) * max(shift, 0) * null.evidence.std()
+    clear = _remoteness(scores, peaks, raw - raised, null) > 1
+    evidence = _recalibrate(raw, clear, null)
 
     worst = agreement.worst
     grounds = (
-        f"The summary that differs most between {background.sum():,} background windows and the "
+        f"The summary that differs most between {windows:,} background windows and the "
         f"neutral simulations is {_PHRASES[worst.group].format(worst.name)}, by "
         f"{worst.shift:+.1f} SD."
     )
-    if agreement.excess > _WITHHELD_SHIFT[bool(background.sum() >= AMPLE_WINDOWS)]:
-        verdict, evidence = Verdict.WITHHELD, _recalibrate(raw, background, null)
+    if agreement.excess > np.interp(_say(windows), [0, 1], _WITHHELD_SHIFTS):
+        verdict = Verdict.WITHHELD
         meaning = (
             "The simulations do not look like these data, so no error rate is claimed and no "
             "region is called. Let sweepflow fit the scenario, give a mask, and check that the "
             "samples are one population."
         )
-    elif not ample:
+    elif scores.usable.sum() < AMPLE_WINDOWS:
         verdict = Verdict.WEAK
         meaning = (
             f"With under {AMPLE_WINDOWS} windows the check is weak: a summary could "
-            f"be off by {agreement.tolerance:.1f} SD unnoticed. The error rate rests on the "
-            "simulated null alone, which spans the fit's uncertainty."
+            f"be off by {agreement.tolerance:.1f} SD unnoticed. The error rate rests mostly on the "
+            "simulated null, which spans the fit's uncertainty."
         )
-    elif agreement.fits and not _is_inflated(raw[background], null, agreement.tolerance):
+    # The classifier may see what no single summary shows, such as gene flow.
+    elif agreement.fits and shift - agreement.tolerance <= _FITTING_SHIFT:
         verdict, meaning = Verdict.FITS, "The simulations look like the genome's background."
     else:
         verdict = Verdict.RECALIBRATED
@@ -213,8 +236,8 @@ def check_model(scores: Scores, peaks: Peaks, null: Null) -> Check:
     summary = ModelCheck(
         verdict=verdict,
         explanation=f"{meaning} {grounds}",
-        background_windows=int(background.sum()),
-        share_above_null_95=float(np.mean(raw[background] > null.ordinary_evidence)),
+        background_windows=windows,
+        share_above_null_95=float(np.mean(raw[background] > np.quantile(null.evidence, 0.95))),
         classifier_auc=agreement.auc,
         quantiles=list(_SHOWN_QUANTILES),
         comparisons=agreement.comparisons,

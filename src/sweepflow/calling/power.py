@@ -1,5 +1,10 @@
-"""Whether a classifier can tell sweeps from neutral sequence at all, and if not, why."""
+"""What a scan could have found; and if its classifier can find nothing, why."""
 
+import numpy as np
+
+from sweepflow.calling.null import Null
+from sweepflow.core.frames import SWEEP_CLASSES
+from sweepflow.models.metrics import Power
 from sweepflow.models.scores import ModelCard
 from sweepflow.scenario.model import Scenario
 
@@ -8,9 +13,39 @@ from sweepflow.scenario.model import Scenario
 _LEAST_AUC = 0.75
 # Below the first α drift hides a sweep. Below the second θ a window has hardly any SNPs.
 _LEAST_ALPHA, _LEAST_THETA = 50, 2
-# α over ρ per window is a sweep's footprint, and fitted scenarios span 2.5 to 100.
+# α over ρ per window is a sweep's footprint, and fitted scenarios span 2 to 100.
 _FOOTPRINTS = (1, 1000)
 _FEW_EXAMPLES = 2000
+_POWER_BINS = 4
+
+
+def power_at(fdr: float, null: Null, regions: int, windows: int) -> list[Power]:
+    """How often one more sweep would be called, in a genome with so many regions and windows.
+
+    Ages are of the sweeps that have ended, and frequencies of those that have not.
+    """
+    sweeps = null.sweeps
+    rates = null.false_rate(sweeps["prominence"], np.array(regions), windows)
+    found, ended = rates * windows <= fdr * (regions + 1), sweeps["final_frequency"] == 1
+    subsets = {"selection_coefficient": ended | ~ended, "age": ended, "final_frequency": ~ended}
+    rows = []
+    for parameter, subset in subsets.items():
+        values = sweeps[parameter]
+        for kind in SWEEP_CLASSES:
+            members = np.flatnonzero(subset & (sweeps["label"] == kind))
+            rows += [
+                Power(
+                    sweep=kind,
+                    parameter=parameter,
+                    low=values[part[0]],
+                    high=values[part[-1]],
+                    examples=len(part),
+                    power=found[part].mean(),
+                )
+                for part in np.array_split(members[np.argsort(values[members])], _POWER_BINS)
+                if len(part)
+            ]
+    return rows
 
 
 def _likely_cause(scenario: Scenario | None, examples: int) -> str:

@@ -22,11 +22,10 @@ def on_scale_of(scores: Scores, scenario: Scenario | None) -> Scores:
         return row.changed(**{key: getattr(row, key) * factors.get(parameter, 1) for key in keys})
 
     if metrics := model.metrics:
-        power = [scaled(row, row.parameter, "low", "high") for row in metrics.power]
         widths = {
             at: scaled(row, at, "width", "prior_width") for at, row in metrics.intervals.items()
         }
-        metrics = metrics.changed(power=power, **{"intervals": widths} if widths else {})
+        metrics = metrics.changed(intervals=widths) if widths else metrics
     if "estimates" in arrays:
         by_quantity = np.array([[factors.get(name, 1)] for name in ESTIMATED])
         arrays["estimates"] = arrays["estimates"] * by_quantity

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sweepflow.calling.candidates import NEAREST_PEAKS, benjamini_hochberg
+from sweepflow.calling.null import benjamini_hochberg
 from sweepflow.calling.summary import Summary
 from sweepflow.calling.tables import Columns
-from sweepflow.core.frames import OK
+from sweepflow.core.frames import NEAREST_SWEEPS, OK
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ def reconcile(scans: Sequence[Scan]) -> Columns:
     for row in np.lexsort([-table["p_sweep"], np.nan_to_num(table["p_value"])]):
         if not claimed[row]:
             kept.append(row)
-            near = abs(peak - peak[row]) <= NEAREST_PEAKS * np.maximum(size, size[row])
+            near = abs(peak - peak[row]) <= NEAREST_SWEEPS * np.maximum(size, size[row])
             near |= (start < end[row]) & (end > start[row])
             claimed |= near & (chrom == chrom[row]) & (size != size[row])
     table = {name: column[kept] for name, column in table.items()}

@@ -4,6 +4,7 @@ import enum
 from typing import Literal
 
 from sweepflow.core.records import JsonRecord
+from sweepflow.models.metrics import Power
 from sweepflow.models.scores import ModelCard
 from sweepflow.scenario.model import StoredScenario
 
@@ -61,5 +62,6 @@ class Summary(JsonRecord):
     calls: dict[str, int] = {}
     notes: list[str]
     model_check: ModelCheck
+    power: list[Power] = []
     model: ModelCard
     scenario: StoredScenario | None

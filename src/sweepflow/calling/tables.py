@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sweepflow.calling.candidates import Peaks, window_numbers
-from sweepflow.calling.null import Null, against_neutral
+from sweepflow.calling.null import Null
+from sweepflow.calling.peaks import Peaks, against_neutral, window_numbers
 from sweepflow.calling.windows import log_prior, probability_columns
-from sweepflow.core.frames import CENTRAL_WINDOW
+from sweepflow.core.frames import CENTRAL_WINDOW, SWEEP_CLASSES
 from sweepflow.models.ranges import ESTIMATED
 from sweepflow.models.scores import Scores
 from sweepflow.scenario.model import Scenario
@@ -14,6 +14,8 @@ Columns = dict[str, np.ndarray]
 
 # An inversion holds LD over many windows and, unlike a sweep, keeps its diversity.
 _INVERSION_WINDOWS, _INVERSION_QUANTILE, _INVERSION_DIVERSITY = 8, 0.99, 0.9
+# Classes that are at least this likely are right about nine times in ten on average.
+LEAST_CERTAINTY = 0.75
 # Candidates are listed if their p-value is at most this, and always the best few.
 _LISTED_P_VALUE, _LEAST_LISTED = 0.02, 10
 
@@ -44,6 +46,8 @@ def window_table(
     # Evidence that recalibration took from a window goes to its being neutral, the last class.
     weights[:, -1] += against_neutral(log_probabilities) - evidence
     table = scores.columns | probability_columns(log_probabilities, weights)
+    swept = np.flatnonzero(np.isin(table["class"], SWEEP_CLASSES))
+    table["class"][swept] = sweep_classes(table, swept)
     table |= {"q_value": np.full(len(scores), np.nan), "evidence": evidence}
     table["flag"] = np.where(inverted, "possible_inversion", ".")
     if "statistics" in scores.arrays:
@@ -53,9 +57,10 @@ def window_table(
 
 
 def sweep_classes(windows: Columns, rows: np.ndarray) -> np.ndarray:
-    """A model with two classes cannot say which kind a sweep is."""
+    """`hard` or `soft` where that is likely, given a sweep, and otherwise `sweep`."""
     hard, soft = windows["p_hard"][rows], windows["p_soft"][rows]
-    return np.select([hard >= soft, hard < soft], ["hard", "soft"], "sweep")
+    sure = [each > LEAST_CERTAINTY * (hard + soft) for each in (hard, soft)]
+    return np.select(sure, SWEEP_CLASSES, "sweep")
 
 
 def candidate_table(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sweepflow.core.frames import CLASSES, CLASSES_BY_NUMBER, WINDOWS_PER_FRAME, sweep_columns
+from sweepflow.models.model import true_classes
 from sweepflow.models.scores import Scores
 
 NO_CLASS = "NA"
@@ -50,6 +51,6 @@ def score_table(scores: Scores) -> dict[str, np.ndarray]:
     probabilities = probability_columns(scores.log_probabilities)
     if scores.observed:
         return scores.columns | probabilities
-    columns = {name: column for name, column in scores.columns.items() if name != "stream"}
-    identity = {"replicate": columns.pop("index"), "true_class": columns.pop("label")}
+    columns = {name: at for name, at in scores.columns.items() if name not in ("stream", "label")}
+    identity = {"replicate": columns.pop("index"), "true_class": true_classes(scores)}
     return identity | probabilities | columns

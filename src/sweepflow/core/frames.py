@@ -1,9 +1,13 @@
-"""The geometry of a frame, and the classes that its central window can have."""
+"""The geometry of frames and segments, and the classes that a window can have."""
 
 from collections.abc import Sequence
 
 WINDOWS_PER_FRAME = 11
 CENTRAL_WINDOW = WINDOWS_PER_FRAME // 2
+# The length of fitted scenarios' simulations, and the least of any null's.
+WINDOWS_PER_SEGMENT = 3 * WINDOWS_PER_FRAME
+# Two sweeps are told apart only if they are more than so many windows from each other.
+NEAREST_SWEEPS = 3
 
 CLASSES = ("hard", "soft", "linked_hard", "linked_soft", "neutral")
 SWEEP_CLASSES = ("hard", "soft")

@@ -1,5 +1,6 @@
 """Mutation and recombination rates along a locus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -34,6 +35,20 @@ class RateMap:
         edges = np.unique(np.concatenate([[0, length], inside]))
         totals = np.diff(np.interp(edges, points[:, 0], points[:, 1]))
         return cls(edges, np.maximum(totals, 0) / np.diff(edges))
+
+    @classmethod
+    def chained(cls, maps: Sequence[Self]) -> Self:
+        """Maps that each begin at 0, end to end."""
+        starts = np.cumsum([0, *(each.edges[-1] for each in maps)])
+        edges = [each.edges[:-1] + start for each, start in zip(maps, starts, strict=False)]
+        rates = np.concatenate([each.rates for each in maps])
+        return cls(np.concatenate([*edges, starts[-1:]]), rates)
+
+    def within(self, start: float, end: float) -> "RateMap":
+        """The part in [start, end), moved to begin at 0."""
+        first, last = self.edges.searchsorted(start, "right") - 1, self.edges.searchsorted(end)
+        edges = np.clip(self.edges[first : last + 1], start, end) - start
+        return RateMap(edges, self.rates[first:last])
 
     def cumulative(self) -> np.ndarray:
         """The inverse of `from_cumulative`."""

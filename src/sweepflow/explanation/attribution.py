@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sweepflow.core.errors import InputError
+from sweepflow.core.frames import SWEEP_CLASSES, WINDOWS_PER_FRAME
 from sweepflow.features.rows import Features
+from sweepflow.models.classifier import inputs_of
 from sweepflow.models.model import Model
 from sweepflow.models.registry import PERMUTATION
 
 if TYPE_CHECKING:
+    from sweepflow.explanation.curve_gradients import CurveGradients
     from sweepflow.explanation.gradients import Gradients
     from sweepflow.explanation.snp_gradients import SnpGradients
 
@@ -45,7 +48,7 @@ class Attribution:
 
     neutral_score: the same for a typical neutral frame. The panels of integrated gradients sum to
         the difference.
-    snps: only from the networks that read them.
+    snps: only from the networks that read them. windows: those that the panels span.
     """
 
     label: str
@@ -54,6 +57,7 @@ class Attribution:
     neutral_score: float
     panels: list[Panel]
     snps: SnpValues | None = None
+    windows: int = WINDOWS_PER_FRAME
 
 
 def choose_method(model: Model, method: str | None) -> str:
@@ -67,18 +71,26 @@ def choose_method(model: Model, method: str | None) -> str:
 
 
 def centred(label: str, classes: Sequence[str]) -> np.ndarray:
-    """The weights that turn logits into a class's score. Softmax ignores their mean."""
+    """The weights that turn logits into a class's score. Softmax ignores their mean.
+
+    To a model that tells hard from soft, that of `sweep` is the mean of those two.
+    """
+    if label == "sweep" and label not in classes:
+        return np.mean([centred(each, classes) for each in SWEEP_CLASSES], axis=0)
     if label not in classes:
         raise InputError(f"the model has no class {label}. It has {', '.join(classes)}.")
     return (np.array(classes) == label) - 1 / len(classes)
 
 
 @functools.lru_cache(maxsize=16)
-def gradients_of(model: Model) -> "Gradients | SnpGradients":
+def gradients_of(model: Model) -> "CurveGradients | Gradients | SnpGradients":
     # TensorFlow is slow to import, and trees do not need it.
+    from sweepflow.explanation.curve_gradients import CurveGradients
     from sweepflow.explanation.gradients import Gradients
     from sweepflow.explanation.snp_gradients import SnpGradients
 
+    if model.design.scans:
+        return CurveGradients(model)
     return SnpGradients(model) if model.design.reads_snps else Gradients(model)
 
 
@@ -87,7 +99,7 @@ def attribute(
 ) -> list[Attribution]:
     """Explain each frame's score for its label. The model must be able to read the frames."""
     method = choose_method(model, method)
-    arrays = frames.arrays
+    arrays = inputs_of(model.design, model.arrays, frames)
     if method == PERMUTATION:
         return [
             _permutation(model, frame, label)

@@ -19,7 +19,7 @@ from sweepflow.explanation.options import ExplainOptions
 from sweepflow.explanation.sentences import by_kind, describe
 from sweepflow.features.rows import Features, by_window_size, concatenate
 from sweepflow.models.classifier import check_match, score
-from sweepflow.models.model import Model
+from sweepflow.models.model import Model, true_classes
 from sweepflow.models.registry import PERMUTATION
 from sweepflow.results.population import MOST_EXPORTED_REGIONS, MOST_REGION_FIGURES, Population
 
@@ -28,14 +28,15 @@ _MOST_AVERAGED = 100
 
 @dataclass(frozen=True)
 class Frame:
-    """Where a frame lies: its first base, which is negative at a contig's start."""
+    """Where the windows that are explained lie. Their start is negative at a contig's start."""
 
     start: int
     window_size: int
     contig: str
+    windows: int = WINDOWS_PER_FRAME
 
     def edges(self, parts: int) -> np.ndarray:
-        return self.start + np.arange(parts + 1) * WINDOWS_PER_FRAME * self.window_size // parts
+        return self.start + np.arange(parts + 1) * self.windows * self.window_size // parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +77,10 @@ class _Subject:
         size = self.frames.definition.window_size or 1000
         return "frame", CENTRAL_WINDOW * size, (CENTRAL_WINDOW + 1) * size
 
-    def frame(self) -> Frame:
+    def frame(self, windows: int) -> Frame:
         chrom, start, end = self.place()
         size = self.frames.definition.window_size or end - start
-        return Frame((start // size - CENTRAL_WINDOW) * size, size, printable(chrom))
+        return Frame((start // size - windows // 2) * size, size, printable(chrom), windows)
 
 
 def explain(
@@ -141,7 +142,7 @@ def _chosen(
     model: Model, frames: Features, windows: Sequence[str], replicates: Sequence[str]
 ) -> Iterator[_Subject]:
     """The windows and replicates that were named; without any, each class's average."""
-    labels = frames.columns.get("label", np.full(len(frames), ""))
+    labels = true_classes(frames) if frames.simulated else np.full(len(frames), "")
     for number, text in enumerate(windows, start=1):
         chrom, _, position = text.rpartition(":")
         if not position.replace(",", "").isdecimal():
@@ -203,5 +204,5 @@ def _explained(subject: _Subject, method: str | None) -> Explanation:
     if subject.drawn and found.method != PERMUTATION and len(subject.frames) == 1:
         layers = gradients_of(subject.model).feature_maps(subject.frames.arrays, 0)
     sentences = describe(additive, _compared(subject))
-    place, frame = subject.place(), subject.frame()
+    place, frame = subject.place(), subject.frame(found.windows)
     return Explanation(subject.name, place, sentences, frame, found, subject.drawn, totals, layers)

@@ -1,5 +1,7 @@
 """Looking into a network: the gradients of its scores, and what its convolutions give."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from sweepflow.explanation.attribution import Attribution, Panel, centred
@@ -19,6 +21,35 @@ def mirrored_scores(
     both = network(inputs) + network([each[:, ::-1] for each in inputs])
     weights = (centred(label, model.classes) / 2 / model.temperature).astype(np.float32)
     return tf.reduce_sum(both[:, : len(weights)] * weights, axis=1)
+
+
+def typical_neutral(model: Model, name: str, axis: int | tuple[int, ...]) -> np.ndarray:
+    """The median of an array over the neutral simulations that the model keeps."""
+    return np.ma.median(np.ma.masked_invalid(model.weights[f"neutral/{name}"]), axis).filled(np.nan)
+
+
+def along_path(
+    score: Callable[[list[tf.Tensor]], tf.Tensor],
+    starts: list[np.ndarray],
+    ends: list[np.ndarray],
+    method: str,
+) -> tuple[float, float, list[np.ndarray]]:
+    """The scores of one row's inputs and of its baseline, and each input's attribution."""
+    integrated = method != "gradient"
+    shares = PATH_SHARES[: None if integrated else 2, None, None]
+    changes = [end - start for end, start in zip(ends, starts, strict=True)]
+    path = [
+        tf.constant(start + shares * change, tf.float32)
+        for start, change in zip(starts, changes, strict=True)
+    ]
+    with tf.GradientTape() as tape:
+        tape.watch(path)
+        scores = score(path)
+    found = [
+        along.numpy()[2:].mean(axis=0) * change[0] if integrated else along.numpy()[0]
+        for along, change in zip(tape.gradient(scores, path), changes, strict=True)
+    ]
+    return float(scores[0]), float(scores[1]), found
 
 
 def convolutions_of(network: keras.Model) -> keras.Model:
@@ -48,11 +79,7 @@ class Gradients:
 
     def __init__(self, model: Model) -> None:
         self._model, self._module = model, model.design.module
-        neutral = {
-            name: np.ma.median(np.ma.masked_invalid(model.weights[f"neutral/{name}"]), axis=0)
-            for name in model.arrays
-        }
-        median = {name: frame.filled(np.nan)[None] for name, frame in neutral.items()}
+        median = {name: typical_neutral(model, name, axis=0)[None] for name in model.arrays}
         self.baseline = self._module.network_inputs(model.weights, median)
         self._network = self._module.trained_network(model.weights, self.baseline)
         self._convolutions = convolutions_of(self._network)
@@ -62,27 +89,18 @@ class Gradients:
         frame = {name: arrays[name][[row]] for name in self._model.arrays}
         return self._module.network_inputs(self._model.weights, frame)
 
-    def scores(self, inputs: list[np.ndarray], label: str) -> tuple[np.ndarray, list[np.ndarray]]:
-        """Each row's score, and its gradients."""
-        tensors = [tf.constant(array, tf.float32) for array in inputs]
-        with tf.GradientTape() as tape:
-            tape.watch(tensors)
-            scores = mirrored_scores(self._model, self._network, tensors, label)
-        return scores.numpy(), [each.numpy() for each in tape.gradient(scores, tensors)]
+    def scores(self, inputs: list[tf.Tensor], label: str) -> tf.Tensor:
+        return mirrored_scores(self._model, self._network, inputs, label)
 
     def attribution(self, arrays: Arrays, row: int, label: str, method: str) -> Attribution:
-        integrated = method != "gradient"
-        shares, starts = PATH_SHARES[: None if integrated else 2, None, None], self.baseline
-        changes = [end - start for end, start in zip(self.inputs(arrays, row), starts, strict=True)]
-        path = [start + shares * change for start, change in zip(starts, changes, strict=True)]
-        scores, gradients = self.scores(path, label)
+        score, neutral, found = along_path(
+            lambda path: self.scores(path, label), self.baseline, self.inputs(arrays, row), method
+        )
         panels = [
-            Panel(title, names, along[2:].mean(axis=0) * change[0] if integrated else along[0])
-            for (title, names), along, change in zip(
-                self._names.items(), gradients, changes, strict=True
-            )
+            Panel(title, names, values)
+            for (title, names), values in zip(self._names.items(), found, strict=True)
         ]
-        return Attribution(label, method, float(scores[0]), float(scores[1]), panels)
+        return Attribution(label, method, score, neutral, panels)
 
     def feature_maps(self, arrays: Arrays, row: int) -> list[Panel]:
         return filter_panels(self._convolutions, self.inputs(arrays, row), rows_axis=0)

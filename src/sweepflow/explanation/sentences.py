@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sweepflow.core.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.core.wording import number, words
 from sweepflow.explanation.attribution import Attribution
 from sweepflow.features.names import (
+    DERIVED_CHANNELS,
     DERIVED_STATISTICS,
     DETAIL_CHANNELS,
     FREQUENCY_CLASSES,
@@ -32,25 +32,36 @@ def kind_of(name: str) -> str:
     if name in FREQUENCY_GROUPS:
         return name
     name = name.removeprefix("log ").removeprefix("relative ").removeprefix("diplo_")
-    if name in ("pi", "thetaW"):
+    if name in ("pi", "thetaW", "common"):
         return "diversity"
     if name.startswith("load of"):
         return "shared haplotypes"
-    if name in ("tajD", *DERIVED_STATISTICS, *FREQUENCY_CLASSES, *DETAIL_CHANNELS):
+    if name in (
+        "tajD",
+        "rare",
+        *DERIVED_STATISTICS,
+        *DERIVED_CHANNELS,
+        *FREQUENCY_CLASSES,
+        *DETAIL_CHANNELS,
+    ):
         return "allele frequencies"
     if name in ("ZnS", "Omega") or name.startswith("r2_"):
         return "linkage disequilibrium"
     if name in ("accessible", "recombination"):
         return "the mask and the genetic map"
-    return "runs of homozygosity" if name.startswith("heterozygosity") else "shared haplotypes"
+    return (
+        "runs of homozygosity"
+        if name.startswith(("heterozygosity", "homozygous"))
+        else "shared haplotypes"
+    )
 
 
 def by_kind(attribution: Attribution) -> dict[str, np.ndarray]:
-    """The attribution to each kind of evidence in each of the 11 windows."""
+    """The attribution to each kind of evidence in each window."""
     present = {kind_of(name) for panel in attribution.panels for name in panel.names}
-    totals = {kind: np.zeros(WINDOWS_PER_FRAME) for kind in _WITNESSES if kind in present}
+    totals = {kind: np.zeros(attribution.windows) for kind in _WITNESSES if kind in present}
     for panel in attribution.panels:
-        windows = panel.values.reshape(WINDOWS_PER_FRAME, -1, len(panel.names)).sum(axis=1)
+        windows = panel.values.reshape(attribution.windows, -1, len(panel.names)).sum(axis=1)
         for name, values in zip(panel.names, windows.T, strict=True):
             totals[kind_of(name)] += values
     return totals
@@ -75,13 +86,13 @@ def describe(attribution: Attribution, compared: Mapping[str, tuple[float, np.nd
     """
     totals = by_kind(attribution)
     support = Counter({kind: values.sum() for kind, values in totals.items() if values.sum() > 0})
-    target = f"the class {words(attribution.label)}"
+    target = "a sweep" if attribution.label == "sweep" else f"the class {words(attribution.label)}"
     if not support:
         return f"No kind of evidence favours {target} more than in a neutral frame."
     leading = [kind for kind, _ in support.most_common(2)]
     shares = " and ".join(f"{support[kind] / support.total():.0%} from {kind}" for kind in leading)
     along = np.maximum(sum(totals[kind] for kind in support), 0)
-    central = along[CENTRAL_WINDOW - 1 : CENTRAL_WINDOW + 2].sum() / along.sum()
+    central = along[len(along) // 2 - 1 : len(along) // 2 + 2].sum() / along.sum()
     text = (
         f"Of the evidence for {target}, {shares.replace('% from', '% comes from', 1)}; "
         f"{central:.0%} lies in the central three windows."

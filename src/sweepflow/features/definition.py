@@ -13,7 +13,7 @@ class Definition:
     """What features were computed from. None is unknown, as in an .fvec file.
 
     mapped: whether the local recombination rate is among them.
-    derived_counts: whether the SNPs' `counts` are of derived alleles where those are known.
+    derived_counts: whether the SNPs' `counts` and the `cells` use derived alleles where known.
     channels: the names along the last axis of arrays; see `CHANNELS`.
     """
 
@@ -54,9 +54,8 @@ class Definition:
         """Which allele is counted matters only where there are counts."""
         derived = bool(self.derived_counts) or self.polarised
         channels = {name: each for name, each in self.channels.items() if name in names}
-        return replace(
-            self, derived_counts=derived if "counts" in names else None, channels=channels
-        )
+        counted = "counts" in names or "cells" in names
+        return replace(self, derived_counts=derived if counted else None, channels=channels)
 
     def _kind(self) -> str:
         if self.names != statistic_names(phased=self.phased, polarised=self.polarised):

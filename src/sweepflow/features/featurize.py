@@ -4,18 +4,20 @@ import functools
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from sweepflow.core.errors import InputError
-from sweepflow.core.frames import WINDOWS_PER_FRAME
+from sweepflow.core.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.extraction.genome import Genome
 from sweepflow.features.arrays import frame_arrays
 from sweepflow.features.definition import Definition
+from sweepflow.features.frames import Frames
 from sweepflow.features.names import CHANNELS
 from sweepflow.features.rows import Features, Observed, concatenate
-from sweepflow.observation.layout import lay_out, usual_chromosomes
+from sweepflow.observation.layout import lay_out, usual_chromosomes, window_status
 from sweepflow.observation.options import PhaseOptions
 from sweepflow.observation.phase import choose_phase, unsuited_reason
 from sweepflow.observation.survey import survey
@@ -126,29 +128,54 @@ def replicate_features(
     origin: Simulated,
     source: str = "the simulations",
 ) -> Features:
-    """One row for each replicate."""
-    rows: list[dict[str, np.ndarray]] = []
-    details = []
+    """One row for each replicate, or for each window that can be scanned in those of a null."""
+    frames: list[Frames] = []
+    tables = []
     for replicate in replicates:
-        if not rows:
-            definition = _made(definition, replicate.genotypes.chromosomes, wanted, source)
-        edges = np.arange(WINDOWS_PER_FRAME + 1) * (replicate.genotypes.end // WINDOWS_PER_FRAME)
-        rows.append(frame_arrays(replicate.genotypes, edges, wanted, definition))
+        genotypes = replicate.genotypes
+        if not frames:
+            definition = _made(definition, genotypes.chromosomes, wanted, source)
+        size = definition.window_size or genotypes.end // WINDOWS_PER_FRAME
+        edges = size * np.arange(genotypes.end // size + 1)
         identity = {"label": replicate.label, "stream": origin.stream, "index": replicate.index}
-        details.append(identity | replicate.parameters)
-    if not rows:
+        row = identity | replicate.parameters
+        if origin.purpose == "null":
+            frames.append(frame_arrays(genotypes, edges, wanted, definition))
+            tables.append(_null_windows(row, genotypes, edges))
+        else:
+            centre = int(replicate.parameters.get("frame_start", 0)) // size + CENTRAL_WINDOW
+            frames.append(
+                frame_arrays(genotypes, edges, wanted, definition, range(centre, centre + 1))
+            )
+            tables.append({name: np.array([value]) for name, value in row.items()})
+    if not frames:
         raise InputError(f"{source}: it has no replicate for this shard. Give fewer --shards.")
-    arrays = {name: np.concatenate([row[name] for row in rows]) for name in rows[0]}
-    columns = {name: np.array([row[name] for row in details]) for name in details[0]}
-    return Features(definition, arrays, columns, (origin,), source=source)
+    columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    return Features(definition, Frames.join(frames), columns, (origin,), source=source)
 
 
-def _unscanned_reason(contig: Genotypes, definition: Definition) -> str | None:
+def _null_windows(
+    row: dict[str, Any], genotypes: Genotypes, edges: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The columns of a replicate's windows. A sweep's position is from the chromosome's start."""
+    inner, status = (
+        edges[CENTRAL_WINDOW:-CENTRAL_WINDOW],
+        window_status(genotypes, genotypes, edges),
+    )
+    row = {name: value for name, value in row.items() if not name.startswith("second_")}
+    row["position"] += row.pop("frame_start", 0)
+    columns = {name: np.full(len(status), value) for name, value in row.items()}
+    return columns | {"start": inner[:-1], "end": inner[1:], "status": status}
+
+
+def _unscanned_reason(
+    contig: Genotypes, definition: Definition, wanted: Collection[str]
+) -> str | None:
     if contig.chromosomes != definition.chromosomes:
         return "other_sample_size"
     if definition.mapped and not len(contig.genetic_map):
         return "not_in_genetic_map"
-    polarised = definition.polarised or bool(definition.derived_counts)
+    polarised = definition.polarised or bool(definition.derived_counts and "counts" in wanted)
     return unsuited_reason(contig, phased=definition.phased, polarised=polarised)
 
 
@@ -177,7 +204,9 @@ def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Fea
     parts = []
     for genotypes in progress(contigs, "Featurizing", "contigs", len(names)):
         genotypes = genotypes if names else genotypes.within(0, 1)
-        reason = skipped.get(genotypes.contig) or _unscanned_reason(genotypes, definition)
+        reason = skipped.get(genotypes.contig) or _unscanned_reason(
+            genotypes, definition, request.arrays
+        )
         if not definition.mapped:
             genotypes = replace(genotypes, genetic_map=np.empty((0, 2)))
         layout = lay_out(genotypes, window_size, definition.minimum_minor_count or 1)

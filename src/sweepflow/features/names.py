@@ -95,10 +95,29 @@ SPAN_CHANNELS = (
     "r2_between_ends",
     "r2_middle_to_ends",
 )
+SPAN_NAMES = tuple(f"{name}, span {width}" for width in SPAN_WIDTHS for name in SPAN_CHANNELS)
 
+CELLS_PER_WINDOW = 2 * BINS_PER_WINDOW
+# Classes of derived frequency begin above these.
+DERIVED_LIMITS = (0.5, 0.75, 0.9)
+DERIVED_CHANNELS = tuple(f"derived over {limit:.0%}" for limit in DERIVED_LIMITS)
+# What is shared along a run, and the lengths at which one counts half, in windows.
+RUN_KINDS = ("homozygous", "identical", "carrier", "haplotype")
+RUN_LENGTHS = (0.7, 2.0, 6.0)
+_RUNS = tuple(f"{kind} runs of {length:g}" for kind in RUN_KINDS for length in RUN_LENGTHS)
+CELL_CHANNELS = (
+    "accessible",
+    "singletons",
+    "rare",
+    "common",
+    *DERIVED_CHANNELS,
+    "recombination",
+    *_RUNS,
+    *(f"{name}, below the peak" for name in _RUNS),
+)
 
 # What lies along the last axis of the arrays, beside the statistics. Files store these names.
-CHANNELS = {"bins": BIN_CHANNELS, "spans": SPAN_CHANNELS}
+CHANNELS = {"bins": BIN_CHANNELS, "spans": SPAN_CHANNELS, "cells": CELL_CHANNELS}
 
 STATISTIC_LABELS = {
     "pi": "π",

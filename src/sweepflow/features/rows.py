@@ -1,6 +1,6 @@
 """Named arrays with one row for each frame, and a table that says what each row is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
@@ -13,6 +13,7 @@ from sweepflow.core.records import JsonRecord
 from sweepflow.core.wording import listing
 from sweepflow.extraction.genome import Extracted
 from sweepflow.features.definition import Definition
+from sweepflow.features.frames import Frames
 from sweepflow.simulation.batches import Simulated
 
 AnyRows = TypeVar("AnyRows", bound="Rows")
@@ -34,8 +35,10 @@ class Rows:
     """What features, training sets and scores have in common.
 
     arrays: the first axis is the rows. A ragged array has dtype object and an array in each row.
+        Those that are made from genotypes are `Frames`.
     columns: for observed windows `chrom`, `start`, `end` and `status`. For simulations `label`
         (empty if unknown), `stream` and `index`, which identify a replicate, and its parameters.
+        A null's rows are the windows of simulated chromosomes, and also have all but `chrom`.
     origins: of all that were joined to make them, which have one purpose.
     source: their name in messages.
     """
@@ -43,7 +46,7 @@ class Rows:
     kind: ClassVar[str]
 
     definition: Definition
-    arrays: dict[str, np.ndarray] = field(repr=False)
+    arrays: Mapping[str, np.ndarray] = field(repr=False)
     columns: dict[str, np.ndarray] = field(repr=False)
     origins: tuple[Origin, ...] = field(repr=False)
     source: str = field(default="the frames", kw_only=True)
@@ -66,20 +69,21 @@ class Rows:
     @property
     def usable(self) -> np.ndarray:
         """Whether each row can be given a class."""
-        return self.columns["status"] == OK if self.observed else np.ones(len(self), dtype=bool)
+        return self.columns.get("status", np.full(len(self), OK)) == OK
 
     @property
     def bytes(self) -> int:
         """The size of the arrays."""
-        rows = (each if each.dtype == object else [each] for each in self.arrays.values())
+        stored = self.arrays.windows if isinstance(self.arrays, Frames) else self.arrays
+        rows = (each if each.dtype == object else [each] for each in stored.values())
         return sum(array.nbytes for each in rows for array in each)
 
     def take(self, rows: np.ndarray) -> Self:
-        return replace(
-            self,
-            arrays={name: array[rows] for name, array in self.arrays.items()},
-            columns={name: column[rows] for name, column in self.columns.items()},
-        )
+        def taken(table: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+            return {name: values[rows] for name, values in table.items()}
+
+        arrays = self.arrays.take(rows) if isinstance(self.arrays, Frames) else taken(self.arrays)
+        return replace(self, arrays=arrays, columns=taken(self.columns))
 
     def identities(self) -> np.ndarray:
         """A string for each simulated row, which is the same only for the same replicate."""
@@ -123,13 +127,16 @@ def concatenate(parts: Sequence[AnyRows]) -> AnyRows:
     if len(parts) == 1:
         return first
 
-    def joined(tables: list[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    def joined(tables: list[Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
         shared = [name for name in tables[0] if all(name in table for table in tables)]
         return {name: np.concatenate([table[name] for table in tables]) for name in shared}
 
+    frames = [part.arrays for part in parts if isinstance(part.arrays, Frames)]
     return replace(
         first,
-        arrays=joined([part.arrays for part in parts]),
+        arrays=Frames.join(frames)
+        if len(frames) == len(parts)
+        else joined([part.arrays for part in parts]),
         columns=joined([part.columns for part in parts]),
         origins=tuple(origins),
         source=listing(dict.fromkeys(part.source for part in parts), 3),

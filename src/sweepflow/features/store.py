@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
+from sweepflow.core.frames import CENTRAL_WINDOW
 from sweepflow.core.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES
 from sweepflow.core.records import JsonRecord
 from sweepflow.features.definition import Definition
 from sweepflow.features.diploshic_sets import fvec_features, read_fvec_folder
+from sweepflow.features.frames import Frames
 from sweepflow.features.names import CHANNELS
 from sweepflow.features.rows import AnyRows, Features, Origin, Rows, TrainingSet
 from sweepflow.formats.fvec import is_fvec
@@ -21,7 +23,15 @@ from sweepflow.runtime.archive import Archive, archive_kind, create_archive, ope
 _NEEDED = {
     "observed": ("chrom", "start", "end", "status"),
     "training": ("label", "stream", "index"),
-    "null": ("label", "stream", "index", "position", "statistics"),
+    "null": (
+        "label",
+        "stream",
+        "index",
+        "position",
+        "selection_coefficient",
+        "statistics",
+        "start",
+    ),
 }
 _NEEDED_BY_KIND = {"training": ("split",), "scores": ("log_probabilities",)}
 
@@ -33,7 +43,11 @@ def write_features(path: Path | str, features: Rows, **records: JsonRecord) -> N
         archive.metadata["origins"] = [each.as_json() for each in features.origins]
         archive.metadata |= {name: record.as_json() for name, record in records.items()}
         archive.add(features.columns, "columns/")
-        for name, array in features.arrays.items():
+        arrays = features.arrays
+        if isinstance(arrays, Frames):
+            archive.add({"centres": arrays.centres, "stretches": arrays.stretches}, "frames/")
+            arrays = arrays.windows
+        for name, array in arrays.items():
             if array.dtype == object:
                 archive.add({name: np.concatenate(list(array) or [np.empty(0)])}, "ragged/")
                 archive.add({name: np.cumsum([len(row) for row in array], dtype=int)}, "ends/")
@@ -65,6 +79,12 @@ def _from_version_1(archive: Archive) -> None:
     name_first_channels(archive.metadata["definition"], archive.names("arrays/"))
 
 
+def _as_chromosomes(columns: dict[str, np.ndarray], size: int) -> dict[str, np.ndarray]:
+    """A null of format 1 has single frames. Each is a chromosome with one window to scan."""
+    start = np.full(len(columns["index"]), CENTRAL_WINDOW * size)
+    return {"start": start, "end": start + size}
+
+
 def load_rows(path: Path, kind: type[AnyRows], **records: type[JsonRecord]) -> AnyRows:
     """records: the types of the fields that this kind adds."""
     with open_archive(path, kind.kind, _from_version_1) as archive:
@@ -78,13 +98,37 @@ def load_rows(path: Path, kind: type[AnyRows], **records: type[JsonRecord]) -> A
         added = {
             name: each.model_validate(archive.metadata[name]) for name, each in records.items()
         }
-        rows = kind(definition, arrays, columns, origins, source=str(path), **added)
+        if origins[0].purpose == "null" and "start" not in columns:
+            columns |= _as_chromosomes(columns, definition.window_size or 0)
+        places = archive.arrays("frames/")
+        stored = Frames(arrays, **places) if places else arrays
+        rows = kind(definition, stored, columns, origins, source=str(path), **added)
         _check_whole(rows)
         return rows
 
 
+def _check_places(frames: Frames) -> None:
+    [windows], (first, end) = set(map(len, frames.windows.values())), frames.stretches.T
+    ordered = [
+        0 * first,
+        first,
+        frames.centres - CENTRAL_WINDOW,
+        frames.centres + CENTRAL_WINDOW + 1,
+        end,
+    ]
+    if (np.diff(ordered, axis=0) < 0).any() or end.max(initial=0) > windows:
+        raise ValueError("its frames lie beyond its windows")
+
+
 def _check_whole(rows: Rows) -> None:
-    tables = rows.arrays | rows.columns
+    arrays, by_row = rows.arrays, [*rows.columns.values()]
+    if isinstance(arrays, Frames):
+        _check_places(arrays)
+        by_row.append(arrays.centres)
+        arrays = arrays.windows
+    else:
+        by_row += arrays.values()
+    tables = {**arrays, **rows.columns}
     needed = {*_NEEDED[rows.purpose], *_NEEDED_BY_KIND.get(rows.kind, ())}
     if "statistics" in tables:
         needed |= {"spectrum", "decay", "accessible"}
@@ -93,7 +137,7 @@ def _check_whole(rows: Rows) -> None:
             raise ValueError(f"its {name} are not those that it names")
     if absent := needed - tables.keys():
         raise KeyError(min(absent))
-    if len(set(map(len, tables.values()))) > 1:
+    if len(set(map(len, by_row))) > 1:
         raise ValueError("its arrays differ in length")
     if any(each.shard[0] > each.shard[1] for each in rows.observed):
         raise ValueError("it is said to be a shard beyond the last")

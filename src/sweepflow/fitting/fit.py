@@ -9,6 +9,7 @@ from sweepflow.extraction.genome import Genome
 from sweepflow.extraction.populations import LEAST_SCANNED_CHROMOSOMES
 from sweepflow.features.definition import Definition
 from sweepflow.fitting.options import FitOptions
+from sweepflow.fitting.scales import ages_up_to
 from sweepflow.fitting.scenario import Data, TooLittleData, adapt_scenario, fit_scenario
 from sweepflow.fitting.suitability import Trained, check_suits
 from sweepflow.observation.options import PhaseOptions
@@ -41,6 +42,8 @@ def fit(
     source = f"{genome.source} (population {genome.population})"
     if genome.refusal:
         raise InputError(genome.refusal)
+    if model and options.max_age is not None:
+        raise InputError(f"{model.source}: it has learned its ages already. Leave out --max-age.")
     window_size = window_size or (model.definition.window_size if model else None)
     try:
         data = _surveyed(genome, source, options, scenario, model.definition if model else None)
@@ -60,6 +63,9 @@ def fit(
             "little to scan. --mask takes the bases to keep, and --exclude those to leave out. "
             "Give the file to the other option, or check its assembly."
         ) from error
+    if options.max_age is not None:
+        ages = ages_up_to(options.max_age, fitted.effective_size())
+        fitted = fitted.changed(sweeps=fitted.sweeps.changed(age=ages))
     if model:
         check_suits(model, fitted, source, any_window_size=any_window_size)
     seen = fitted.observation.changed(checksum=checksum_of(pack_block(templates)))

@@ -55,7 +55,8 @@ def _log_linkage(windows: Windows) -> np.ndarray:
 
 
 def _log_decay(windows: Windows) -> np.ndarray:
-    return np.log(np.ma.masked_invalid(windows.decay).mean(axis=0).filled(np.nan))
+    """In the median window, since sweeps would raise the mean."""
+    return np.log(np.ma.median(np.ma.masked_invalid(windows.decay), axis=0).filled(np.nan) + 1e-6)
 
 
 def _log_density(windows: Windows) -> np.ndarray:

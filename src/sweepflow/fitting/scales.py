@@ -15,9 +15,11 @@ LEAST_WINDOWS, _AMPLE_WINDOWS = 15, 30
 LEAST_FRAMES = 2
 
 # α over ρ per window sets a sweep's footprint in windows. The paper's moderate range is 3 to 31.
-_STRENGTH_RANGE = (2.5, 100.0)
+_STRENGTH_RANGE = (2.0, 100.0)
 _LEAST_ALPHA, _STRONGEST_SELECTION = 100.0, 0.5
 _FARTHEST_WINDOWS = 30
+# In Ne generations. By then diversity is back to a quarter even at the selected site.
+OLDEST_SWEEP = 0.5
 
 
 def round_size(bases: float) -> int:
@@ -46,12 +48,20 @@ def default_sweeps(window_size: int, recombination_rate: float, effective_size: 
     strongest = min(max(strongest, 10 * weakest), _STRONGEST_SELECTION)
     return Sweeps(
         selection_coefficient=Prior(log_uniform=(significant(weakest), significant(strongest))),
-        # The paper's 0.025 in units of 4N generations.
-        age=Prior(uniform=(0, significant(0.1 * effective_size))),
+        age=ages_up_to(OLDEST_SWEEP, effective_size),
         start_frequency=Prior(uniform=(0.005, 0.15)),
-        incomplete_fraction=0.35,
-        final_frequency=Prior(uniform=(0.6, 1)),
+        incomplete_fraction=0.4,
+        final_frequency=Prior(uniform=(0.3, 1)),
         offset=Prior(uniform=(0, 1)),
         distant_fraction=0.25,
         distance=Prior(log_uniform=(window_size / 2, _FARTHEST_WINDOWS * window_size)),
+        second_fraction=0.8,
     )
+
+
+def ages_up_to(oldest: float, effective_size: float) -> Prior:
+    """oldest: in Ne generations. Young sweeps are the likelier, since they differ more in kind."""
+    generations = oldest * effective_size
+    if not generations:
+        return Prior(fixed=0)
+    return Prior(truncated_exponential=(significant(0.4 * generations), significant(generations)))

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from sweepflow.core.errors import InputError
-from sweepflow.core.frames import OK, WINDOWS_PER_FRAME
+from sweepflow.core.frames import OK, WINDOWS_PER_FRAME, WINDOWS_PER_SEGMENT
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.core.history import Epoch, SizeHistory
 from sweepflow.fitting import scales
@@ -32,6 +32,8 @@ _LOSSES = {
     False: {"thinned_fraction": 0.3, "thinned_edge_fraction": 0.7, "added_gap_fraction": 0.1},
     True: {"thinned_fraction": 0.15, "thinned_edge_fraction": 0.35, "added_gap_fraction": 0.1},
 }
+# The share of frames without a sweep that have a stretch under background selection.
+_BACKGROUND_FRACTION = 0.3
 # Data are a chip's or RAD's if SNPs are this far apart, and ρ is this many times π.
 _SPARSE_SPACING, _SPARSE_RATIO = 1000, 4
 _WIDEST_DEPARTURE = 1.5
@@ -115,6 +117,7 @@ def adapt_scenario(
     adapted = scenario.changed(
         sample_size=templates[0].chromosomes,
         window_size=window_size,
+        segment_windows=max(scenario.segment_windows, WINDOWS_PER_SEGMENT),
         observation=data.observation().changed(**losses),
         notes=list(dict.fromkeys(scenario.notes + knowledge.notes() + data.notes())),
         **knowledge.fields(),
@@ -266,6 +269,8 @@ def _widen(
             *knowledge.notes(),
             *data.notes(),
         ],
+        segment_windows=WINDOWS_PER_SEGMENT,
+        background_fraction=_BACKGROUND_FRACTION,
         rates_known=scale_known or bool(known_rate),
         histories=histories,
         size_factor=_within_factor(1, 0 if knowledge.demography else 0.2),

@@ -11,11 +11,11 @@ LEAST_PER_CLASS = 20
 _SPLITS = np.array(["training"] * 8 + ["validation", "test"])
 
 
-def sweep_windows(features: Features) -> np.ndarray:
+def sweep_windows(features: Features, column: str = "position") -> np.ndarray:
     """The window that holds each row's sweep: -1 and 11 are beyond the frame, NaN is unknown."""
-    if "position" not in features.columns or features.definition.window_size is None:
+    if column not in features.columns or features.definition.window_size is None:
         return np.full(len(features), np.nan)
-    windows = np.floor(features.columns["position"] / features.definition.window_size)
+    windows = np.floor(features.columns[column] / features.definition.window_size)
     return np.clip(windows, -1, WINDOWS_PER_FRAME)
 
 

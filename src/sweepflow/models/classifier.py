@@ -1,5 +1,6 @@
 """Using a model of any architecture."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +10,12 @@ from sweepflow.core.errors import InputError
 from sweepflow.core.frames import CENTRAL_WINDOW
 from sweepflow.features.rows import Features
 from sweepflow.models.model import Model
-from sweepflow.models.ranges import estimates
+from sweepflow.models.ranges import ESTIMATED, estimates
+from sweepflow.models.registry import Architecture
 from sweepflow.models.scores import ModelCard, Scores
+
+# Frames take 11 times the memory of their windows.
+_FRAMES_AT_ONCE = 8192
 
 
 def check_match(model: Model, features: Features, *, any_window_size: bool = False) -> None:
@@ -34,22 +39,34 @@ def score(model: Model, features: Features) -> dict[str, np.ndarray]:
     log_probabilities: (rows, classes), calibrated for equally common classes.
     estimates: see `ranges.estimates`; only from a model that learned them at this window size.
     """
-    usable = features.usable
+    usable = np.flatnonzero(features.usable)
     scores = {"log_probabilities": np.full((len(features), len(model.classes)), np.nan)}
     edges = model.weights.get("edges", np.empty(0))
     if model.definition.window_size != features.definition.window_size:
         edges = np.empty(0)
     if len(edges):
-        scores["estimates"] = np.full((len(features), len(edges), 3), np.nan)
-    if usable.any():
-        arrays = {name: features.arrays[name][usable] for name in model.arrays}
-        found = model.design.module.predict(model.weights, arrays)
+        scores["estimates"] = np.full((len(features), len(ESTIMATED), 3), np.nan)
+    step = max(len(usable), 1) if model.design.scans else _FRAMES_AT_ONCE
+    for first in range(0, len(usable), step):
+        rows = usable[first : first + step]
+        found = model.design.module.predict(
+            model.weights, inputs_of(model.design, model.arrays, features.take(rows))
+        )
         logits = found["logits"].astype(np.float64) / model.temperature
-        scores["log_probabilities"][usable] = log_softmax(logits, axis=1)
+        scores["log_probabilities"][rows] = log_softmax(logits, axis=1)
         if len(edges):
             ranges = softmax(found["range_logits"].astype(np.float64), axis=2)
-            scores["estimates"][usable] = estimates(ranges, edges)
+            scores["estimates"][rows, -len(edges) :] = estimates(ranges, edges)
+            if "positions" in found:
+                scores["estimates"][rows, 0] = found["positions"] * features.definition.window_size
     return scores
+
+
+def inputs_of(
+    design: Architecture, names: Sequence[str], features: Features
+) -> Mapping[str, np.ndarray]:
+    """What an architecture's `predict` takes."""
+    return features.arrays if design.scans else {name: features.arrays[name] for name in names}
 
 
 def predict(model: Model, features: Features, *, any_window_size: bool = False) -> Scores:

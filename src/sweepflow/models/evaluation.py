@@ -13,7 +13,6 @@ from sweepflow.models.model import class_indexes, in_two_classes, two_class_rows
 from sweepflow.models.ranges import ESTIMATED
 
 _CALIBRATION_BINS = 10
-_POWER_BINS = 4
 _ROC_RATES = np.concatenate([np.arange(0, 0.1, 0.002), np.linspace(0.1, 1, 37)])
 
 
@@ -49,7 +48,6 @@ def evaluate(test: Features, scores: dict[str, np.ndarray]) -> Metrics:
         },
         **calibration(probabilities.max(axis=1), calls == truth),
         "calls_by_distance": _calls_by_distance(test, all_calls, len(classes)),
-        "power": _power(test, all_calls < sweeps),
     }
     if "estimates" in scores and set(ESTIMATED) <= test.columns.keys():
         metrics["intervals"] = _intervals(test.take(swept), scores["estimates"][swept])
@@ -79,20 +77,6 @@ def _calls_by_distance(test: Features, calls: np.ndarray, classes: int) -> list[
             counts = np.bincount(calls[of_kind & (windows == window)], minlength=classes)
             distance = int(window) - CENTRAL_WINDOW
             rows.append({"sweep": kind, "distance": distance, "calls": counts.tolist()})
-    return rows
-
-
-def _power(test: Features, found: np.ndarray) -> list[dict[str, Any]]:
-    rows = []
-    for parameter in (name for name in ("selection_coefficient", "age") if name in test.columns):
-        for kind in SWEEP_CLASSES:
-            members = np.flatnonzero(test.columns["label"] == kind)
-            values = test.columns[parameter]
-            for part in np.array_split(members[np.argsort(values[members])], _POWER_BINS):
-                if len(part):
-                    bounds = {"low": float(values[part[0]]), "high": float(values[part[-1]])}
-                    row = {"sweep": kind, "parameter": parameter} | bounds
-                    rows.append(row | {"examples": len(part), "power": float(found[part].mean())})
     return rows
 
 

@@ -23,7 +23,7 @@ class CallsAtDistance(JsonRecord):
 
 
 class Power(JsonRecord):
-    """The share of sweeps that were recognised, with a parameter from `low` to `high`."""
+    """The share of sweeps that were found, with a parameter from `low` to `high`."""
 
     sweep: str
     parameter: str
@@ -53,5 +53,6 @@ class Metrics(JsonRecord):
     calibration: list[CalibrationBin]
     calibration_error: float
     calls_by_distance: list[CallsAtDistance]
-    power: list[Power]
+    # In models of format 1: by the likeliest class, before any error control.
+    power: list[Power] = []
     intervals: dict[str, Coverage] = {}

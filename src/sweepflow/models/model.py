@@ -9,7 +9,7 @@ import numpy as np
 from sweepflow.core.errors import InputError
 from sweepflow.core.frames import CLASSES, SWEEP_CLASSES, TWO_CLASSES
 from sweepflow.features.definition import Definition
-from sweepflow.features.rows import Features
+from sweepflow.features.rows import Features, Rows
 from sweepflow.models.metrics import Metrics
 from sweepflow.models.registry import ARCHITECTURES, DEFAULT_ARCHITECTURE, Architecture
 from sweepflow.scenario.model import Scenario
@@ -58,6 +58,15 @@ def choose_architecture(requested: str | None, model: Model | None) -> Architect
             "--architecture."
         )
     return model.design if model else ARCHITECTURES[requested or DEFAULT_ARCHITECTURE]
+
+
+def true_classes(rows: Rows) -> np.ndarray:
+    """Of simulated rows. On a null's chromosome, every window but the sweep's is linked to it."""
+    labels, columns = rows.columns["label"], rows.columns
+    if rows.purpose != "null":
+        return labels
+    holds = (columns["start"] <= columns["position"]) & (columns["position"] < columns["end"])
+    return np.where(np.isin(labels, SWEEP_CLASSES) & ~holds, np.char.add("linked_", labels), labels)
 
 
 def classes_of(features: Features) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ Inputs are (rows, positions along the frame, channels), so mirroring a frame rev
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,17 +13,30 @@ from sweepflow.models.backend import keras, tf
 from sweepflow.runtime.progress import progress
 
 Arrays = Mapping[str, np.ndarray]
+# From the rows of a batch that are taken as they are, and those that are mirrored, to its truth.
+Targets = Callable[[np.ndarray, np.ndarray], Any]
 
 # In standard deviations. Real data hold outliers that no simulation showed the network.
 _LARGEST_INPUT = 8
 _ROWS_PER_PREDICTION = 512
 
 
-def fit_scaling(inputs: Arrays) -> dict[str, np.ndarray]:
+def typical_size(values: np.ndarray) -> np.ndarray:
+    """The mean size of each channel along the last axis, or 1 if that is 0 or unknown."""
+    size = abs(np.ma.masked_invalid(values)).mean(axis=tuple(range(values.ndim - 1))).filled(0)
+    return np.where(size > 0, size, 1).astype(np.float32)
+
+
+def compressed(values: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """Logarithmic far from 0 on either side, and linear within a tenth of a channel's scale."""
+    return np.arcsinh(values * (10 / scale))
+
+
+def fit_scaling(inputs: Arrays, most_rows: int = 2000) -> dict[str, np.ndarray]:
     """Each channel's mean and standard deviation, as weights for `scaled`."""
     weights = {}
     for name, values in inputs.items():
-        sample = np.ma.masked_invalid(values[:: len(values) // 2000 + 1].astype(np.float64))
+        sample = np.ma.masked_invalid(values[:: len(values) // most_rows + 1].astype(np.float64))
         weights[f"mean/{name}"] = sample.mean(axis=(0, 1)).filled(0).astype(np.float32)
         deviation = sample.std(axis=(0, 1)).filled(0).astype(np.float32)
         # A channel that never varied in training has taught nothing, so it is silenced.
@@ -67,13 +81,17 @@ def both_ways(network: keras.Model, inputs: Sequence[np.ndarray]) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Schedule:
-    """AdamW, whose learning rate rises to `rate` for a tenth of the steps and then falls to 0."""
+    """AdamW, whose learning rate rises to `rate` for a tenth of the steps and then falls to 0.
+
+    fused: compile each step with XLA, which takes seconds and pays for many small operations.
+    """
 
     epochs: int
     least_steps: int
     batch_size: int
     rate: float
     weight_decay: float
+    fused: bool = False
 
     def batches(self, examples: int, seed: int) -> np.ndarray:
         """The rows of each step: (steps, batch size). Every epoch has them in another order."""
@@ -89,24 +107,26 @@ class Schedule:
         return keras.optimizers.AdamW(rates, weight_decay=self.weight_decay)
 
 
+def targets(plain: np.ndarray, mirrored: np.ndarray) -> Targets:
+    """Those of the frames as they are, and those of their mirror images."""
+    return lambda rows, turned: np.concatenate([plain[rows], mirrored[turned]])
+
+
 def fit(
     network: keras.Model,
     schedule: Schedule,
-    loss: Callable[[tf.Tensor, tf.Tensor], tf.Tensor],
+    loss: Callable[[Any, Any], tf.Tensor],
     inputs: Sequence[np.ndarray],
-    targets: tuple[np.ndarray, np.ndarray],
+    truth_of: Targets,
     seed: int,
 ) -> None:
-    """Train, mirroring half of each batch.
-
-    targets: for the frames as they are, and for their mirror images.
-    """
+    """Train, mirroring half of each batch."""
     batches = schedule.batches(len(inputs[0]), seed)
     optimizer = schedule.optimizer(len(batches))
     optimizer.build(network.trainable_weights)
 
-    @tf.function(autograph=False)
-    def step(batch: list[tf.Tensor], truth: tf.Tensor) -> None:
+    @tf.function(autograph=False, jit_compile=schedule.fused)
+    def step(batch: list[tf.Tensor], truth: Any) -> None:
         with tf.GradientTape() as tape:
             value = loss(truth, network(batch, training=True))
         optimizer.apply(tape.gradient(value, network.trainable_weights), network.trainable_weights)
@@ -114,5 +134,5 @@ def fit(
     for plain, mirrored in progress(batches.reshape(len(batches), 2, -1), "Training", "batches"):
         step(
             [np.concatenate([array[plain], array[mirrored, ::-1]]) for array in inputs],
-            np.concatenate([targets[0][plain], targets[1][mirrored]]),
+            truth_of(plain, mirrored),
         )

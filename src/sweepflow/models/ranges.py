@@ -9,7 +9,18 @@ from sweepflow.features.rows import Features
 ESTIMATED = ("position", "selection_coefficient", "age", "final_frequency")
 RANGES = 32
 # The chance that the truth lies outside an interval.
-_OUTSIDE = 0.1
+OUTSIDE = 0.1
+
+
+def equal_ranges(
+    values: np.ndarray, generator: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The edges of the ranges, (RANGES + 1,), and each value's range.
+
+    A value that many share, such as the age 0 of incomplete sweeps, fills several of no width.
+    """
+    ranks = np.argsort(np.lexsort([generator.random(len(values)), values]))
+    return np.quantile(values, np.linspace(0, 1, RANGES + 1)), ranks * RANGES // len(values)
 
 
 def parameter_ranges(
@@ -17,9 +28,8 @@ def parameter_ranges(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The edges of the ranges, (parameters, RANGES + 1), and each row's range, plain and mirrored.
 
-    A row without a sweep has range -1. A value that many rows share, such as the age 0 of
-    incomplete sweeps, fills several ranges of no width. If the rows do not say what was drawn,
-    there are no parameters.
+    A row without a sweep has range -1. If the rows do not say what was drawn, there are no
+    parameters.
     """
     if not set(ESTIMATED) <= set(features.columns) or features.definition.window_size is None:
         none = np.empty((len(features), 0), dtype=np.int64)
@@ -32,9 +42,8 @@ def parameter_ranges(
         if name == "position":
             length = WINDOWS_PER_FRAME * features.definition.window_size
             values = np.concatenate([values, length - values])
-        edges[index] = np.quantile(values, np.linspace(0, 1, RANGES + 1))
-        ranks = np.argsort(np.lexsort([generator.random(len(values)), values]))
-        ranges[swept, index] = (ranks * RANGES // len(values))[: swept.sum()]
+        edges[index], found = equal_ranges(values, generator)
+        ranges[swept, index] = found[: swept.sum()]
     mirrored = ranges.copy()
     mirrored[swept, 0] = RANGES - 1 - ranges[swept, 0]
     return edges, ranges, mirrored
@@ -47,10 +56,10 @@ def estimates(probabilities: np.ndarray, edges: np.ndarray) -> np.ndarray:
     the frequency 1, has no tail there, so the other is twice as large.
     """
     at_lowest, at_highest = (
-        np.sum(probabilities * shared, axis=2) > _OUTSIDE / 2
+        np.sum(probabilities * shared, axis=2) > OUTSIDE / 2
         for shared in (edges[:, 1:] == edges[:, :1], edges[:, :-1] == edges[:, -1:])
     )
-    below, above = (np.where(ends, _OUTSIDE, _OUTSIDE / 2) for ends in (at_highest, at_lowest))
+    below, above = (np.where(ends, OUTSIDE, OUTSIDE / 2) for ends in (at_highest, at_lowest))
     cumulative = np.cumsum(probabilities, axis=2)
     parameters = np.arange(len(edges))
     results = []

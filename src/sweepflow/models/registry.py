@@ -14,6 +14,7 @@ class Architecture:
 
     arrays: the features that it reads; see `frame_arrays`.
     methods: those that can explain it, the default first.
+    scans: whether it runs along whole stretches, and not frame by frame.
     """
 
     name: str
@@ -21,6 +22,7 @@ class Architecture:
     arrays: tuple[str, ...]
     methods: tuple[str, ...] = GRADIENT_METHODS
     has_bands: bool = False
+    scans: bool = False
 
     @property
     def reads_snps(self) -> bool:
@@ -34,6 +36,13 @@ class Architecture:
 
 
 _ALL = (
+    Architecture(
+        "density",
+        "a convolutional network that runs along whole chromosomes, over summary statistics at "
+        "several scales",
+        ("statistics", "bins", "spans", "cells"),
+        scans=True,
+    ),
     Architecture(
         "multiscale",
         "a convolutional network over summary statistics at several scales",
@@ -55,3 +64,8 @@ _ALL = (
 )
 ARCHITECTURES = {each.name: each for each in _ALL}
 DEFAULT_ARCHITECTURE = _ALL[0].name
+
+
+def learns_from_frames(name: str | None) -> bool:
+    """Whether single frames are all that an architecture needs for training."""
+    return not ARCHITECTURES[name or DEFAULT_ARCHITECTURE].scans

@@ -10,9 +10,11 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
 from sweepflow.core.errors import InputError
-from sweepflow.core.frames import CENTRAL_WINDOW, CLASSES
+from sweepflow.core.frames import CENTRAL_WINDOW, CLASSES, WINDOWS_PER_FRAME
 from sweepflow.features.rows import Features, TrainingSet
-from sweepflow.models.classifier import check_match, score
+from sweepflow.models.balancing import sweep_windows
+from sweepflow.models.classifier import check_match, inputs_of, score
+from sweepflow.models.curve import knows_places
 from sweepflow.models.evaluation import evaluate
 from sweepflow.models.model import (
     Model,
@@ -22,7 +24,7 @@ from sweepflow.models.model import (
     in_two_classes,
 )
 from sweepflow.models.options import TrainingOptions
-from sweepflow.models.registry import Architecture
+from sweepflow.models.registry import ARCHITECTURES, Architecture
 
 logger = logging.getLogger(__name__)
 
@@ -34,15 +36,37 @@ _NEUTRAL_FRAMES, _NEUTRAL_WINDOWS = 16, 1000
 
 def _neutral_examples(training: Features, arrays: Sequence[str]) -> dict[str, np.ndarray]:
     rows = np.flatnonzero(training.columns["label"] == "neutral")
-    kept = {
-        f"neutral/{name}": training.arrays[name][rows[:_NEUTRAL_FRAMES]]
-        for name in arrays
-        if "counts" not in arrays
-    }
-    if "statistics" in training.arrays:
-        central = training.arrays["statistics"][rows[:_NEUTRAL_WINDOWS], CENTRAL_WINDOW]
-        kept["neutral/central_statistics"] = central
+    few, many = (
+        training.take(rows[:count]).arrays for count in (_NEUTRAL_FRAMES, _NEUTRAL_WINDOWS)
+    )
+    kept = {f"neutral/{name}": few[name] for name in arrays if "counts" not in arrays}
+    if "statistics" in many:
+        kept["neutral/central_statistics"] = many["statistics"][:, CENTRAL_WINDOW]
     return kept
+
+
+def _judged(architecture: Architecture, examples: Features) -> Features:
+    """To a network that scans, a window's class is that of the one sweep in its frame, if any."""
+    if not architecture.scans:
+        return examples
+    windows = sweep_windows(examples)
+    seconds = sweep_windows(examples, "second_position")
+    beyond = (-1, WINDOWS_PER_FRAME)
+    return examples.take(~np.isin(windows, beyond) & (np.isin(seconds, beyond) | np.isnan(seconds)))
+
+
+def _choose(examples: TrainingSet, requested: str | None) -> Architecture:
+    """By default the first one that can learn from the examples."""
+    chosen = choose_architecture(requested, None)
+    if chosen.scans and not (set(chosen.arrays) <= set(examples.arrays) and knows_places(examples)):
+        if requested:
+            raise InputError(
+                f"{examples.source}: {chosen.name} needs features that were made for it, and the "
+                "place of every sweep. Run featurize without --architecture, and with "
+                "--sweep-window for linked ms files; or choose another architecture."
+            )
+        return next(each for each in ARCHITECTURES.values() if not each.scans)
+    return chosen
 
 
 def fit_model(
@@ -59,10 +83,11 @@ def fit_model(
     """
     module, neutral = architecture.module, _neutral_examples(training, arrays)
     training, validation = (
-        replace(part, arrays={name: part.arrays[name] for name in arrays})
+        replace(part, arrays=inputs_of(architecture, arrays, part))
         for part in (training, validation)
     )
     weights = module.train(training, validation, seed, **design)
+    validation = _judged(architecture, validation)
     logits = module.predict(weights, validation.arrays)["logits"].astype(np.float64)
     truth = (np.arange(len(validation)), class_indexes(validation))
     temperature = minimize_scalar(
@@ -90,7 +115,7 @@ def train(
 
     design: see `fit_model`.
     """
-    chosen = choose_architecture(options.architecture, None)
+    chosen = _choose(examples, options.architecture)
     arrays = list(chosen.arrays)
     if not set(arrays) <= set(examples.arrays):
         # From .fvec files, a network of statistics reads the normalised ones alone.
@@ -111,7 +136,7 @@ def train(
         training, validation = in_two_classes(training), in_two_classes(validation)
     design |= {"bands": options.bands} if options.bands else {}
     model = fit_model(chosen, arrays, training, validation, options.seed, **design)
-    test = examples.take(split == "test") if test is None else test
+    test = _judged(chosen, examples.take(split == "test") if test is None else test)
     metrics = evaluate(test, score(model, test)).changed(training_examples=len(training))
     logger.info(
         "Trained %s on %s examples. %s-class accuracy on %s others: %.3f.",

@@ -42,7 +42,12 @@ def lay_out(genotypes: Genotypes, window_size: int, minimum_minor_count: int) ->
         first - CENTRAL_WINDOW, max(last, first + 1) + CENTRAL_WINDOW + 1
     )
     kept = genotypes.without(find_gaps(genotypes)).common(minimum_minor_count)
-    inner = slice(CENTRAL_WINDOW, -CENTRAL_WINDOW)
+    return Layout(kept, edges, window_status(genotypes, kept, edges))
+
+
+def window_status(genotypes: Genotypes, kept: Genotypes, edges: np.ndarray) -> np.ndarray:
+    """Of each window with a whole frame between the edges. kept: the genotypes without gaps."""
+    inner, window_size = slice(CENTRAL_WINDOW, -CENTRAL_WINDOW), edges[1] - edges[0]
     spanned, accessible, usable = (
         intervals.bases_between(bases, edges) / window_size
         for bases in (
@@ -68,8 +73,7 @@ def lay_out(genotypes: Genotypes, window_size: int, minimum_minor_count: int) ->
         | (frame_sum(usable) < LEAST_ACCESSIBLE_FRAME * WINDOWS_PER_FRAME),
         "no_snps_in_frame": frame_sum(possible) == 0,
     }
-    status = np.select(np.broadcast_arrays(*reasons.values()), list(reasons), default=OK)
-    return Layout(kept, edges, status)
+    return np.select(np.broadcast_arrays(*reasons.values()), list(reasons), default=OK)
 
 
 def usual_chromosomes(contigs: Iterable[ContigSummary]) -> int:

@@ -37,17 +37,25 @@ def observe(
     generator: np.random.Generator,
     *,
     for_training: bool,
+    frame_length: int | None = None,
 ) -> Genotypes:
-    """A complete simulated frame as the data would have shown it, whoever simulated it."""
-    if generator.random() < seen.thinned_fraction:
-        genotypes = thin_a_stretch(genotypes, generator)
+    """A complete simulation as the data would have shown it, whoever made it.
+
+    frame_length: if it is longer than a frame. Losses are as common in each as in a lone one.
+    """
+    frame = frame_length or genotypes.end
+    frames = range(round(genotypes.end / frame))
+    for _ in frames:
+        if generator.random() < seen.thinned_fraction:
+            genotypes = thin_a_stretch(genotypes, frame, generator)
     if template is not None:
         genotypes = lay_template(genotypes, template, generator)
     # Too few real frames have a gap by their centre to learn from. The null has only real ones.
-    if for_training and seen.added_gap_fraction and generator.random() < seen.added_gap_fraction:
-        genotypes = add_a_gap(genotypes, generator)
+    for _ in frames if for_training and seen.added_gap_fraction else ():
+        if generator.random() < seen.added_gap_fraction:
+            genotypes = add_a_gap(genotypes, frame, generator)
     if seen.thinned_edge_fraction:
-        genotypes = thin_beside_gaps(genotypes, seen.thinned_edge_fraction, generator)
+        genotypes = thin_beside_gaps(genotypes, seen.thinned_edge_fraction, frame, generator)
     genotypes = genotypes.common(seen.minimum_minor_count)
     if seen.polarised_fraction:
         shares = (seen.polarised_fraction, seen.mispolarised_fraction)
@@ -79,37 +87,38 @@ def mispolarise(
     return replace(genotypes, alleles=alleles, polarised=known)
 
 
-def thin_a_stretch(genotypes: Genotypes, generator: np.random.Generator) -> Genotypes:
+def thin_a_stretch(genotypes: Genotypes, frame: int, generator: np.random.Generator) -> Genotypes:
     """Lose SNPs from one stretch without masking it, as poor mapping or conservation does."""
-    reach = genotypes.end * generator.uniform(*_THINNED_LENGTH) / 2
+    reach = frame * generator.uniform(*_THINNED_LENGTH) / 2
     outside = abs(genotypes.positions - generator.uniform(0, genotypes.end)) > reach
     retained = generator.random(len(outside)) < generator.uniform(*_THINNED_RETENTION)
     return genotypes.select(outside | retained)
 
 
-def add_a_gap(genotypes: Genotypes, generator: np.random.Generator) -> Genotypes:
-    """Mask a stretch that begins in or beside the central window and spares its other half."""
+def add_a_gap(genotypes: Genotypes, frame: int, generator: np.random.Generator) -> Genotypes:
+    """Mask a stretch that begins in or beside a lone frame's central window, or else anywhere."""
     nearer = generator.uniform(*_ADDED_GAP_DISTANCE)
     farther = nearer + generator.uniform(*_ADDED_GAP_LENGTH)
     offsets = generator.choice([-1, 1]) * np.array([nearer, farther])
-    gap = np.sort(genotypes.end * (0.5 + offsets / WINDOWS_PER_FRAME))
+    middle = genotypes.end * (0.5 if frame == genotypes.end else generator.random())
+    gap = np.sort(middle + frame * offsets / WINDOWS_PER_FRAME)
     return genotypes.without(intervals.span(*gap))
 
 
 def thin_beside_gaps(
-    genotypes: Genotypes, share: float, generator: np.random.Generator
+    genotypes: Genotypes, share: float, frame: int, generator: np.random.Generator
 ) -> Genotypes:
     """Lose ever more SNPs towards a share of the edges of gaps, as in the repeats that flank one.
 
     A gap is any long inaccessible stretch, so the end of a contig has such an edge too.
     """
     gaps = intervals.complement(genotypes.accessible, 0, genotypes.end)
-    gaps = gaps[np.diff(gaps)[:, 0] >= _SHORTEST_GAP * genotypes.end]
+    gaps = gaps[np.diff(gaps)[:, 0] >= _SHORTEST_GAP * frame]
     retention = np.ones(len(genotypes.positions))
     for side, outward in enumerate((-1, 1)):
         for edge in gaps[:, side]:
             if generator.random() < share:
-                reach = genotypes.end * generator.uniform(*_RECOVERY_LENGTH)
+                reach = frame * generator.uniform(*_RECOVERY_LENGTH)
                 lowest = generator.uniform(*_THINNED_RETENTION)
                 distances = outward * (genotypes.positions - edge)
                 rising = np.interp(distances, [0, reach], [lowest, 1], left=1)

@@ -22,7 +22,7 @@ PLANTED = {
     "chr2": Sweep(position=3_540_000, selection_coefficient=0.04, start_frequency=0.03),
     "chr3": None,
 }
-_REPLICATES = 1500
+_REPLICATES = 600
 _VCF, _TRUTH = "demo.vcf.gz", "truth.tsv"
 
 

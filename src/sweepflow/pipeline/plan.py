@@ -19,6 +19,7 @@ from sweepflow.fitting.options import FitOptions
 from sweepflow.formats.table_reader import split_cells
 from sweepflow.formats.text import open_text
 from sweepflow.models.options import TrainingOptions
+from sweepflow.models.registry import learns_from_frames
 from sweepflow.pipeline.settings import Launch, NextflowSettings, Populations
 from sweepflow.report.options import ReportOptions
 from sweepflow.results.folder import VERSIONS, scan_folders
@@ -161,6 +162,7 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
         PlannedScan(window_size=size, prefix=f"{at}/".removeprefix("./"), trains=settings.trains(n))
         for n, (size, at) in enumerate(sizes)
     ]
+    replicates = settings.per_class(segments=not learns_from_frames(settings.architecture))
     return DataSet(
         id=name,
         source=source,
@@ -169,7 +171,7 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
         toy=settings.toy and "vcf" not in given,
         train_only=settings.train_only,
         overwrite=settings.overwrite,
-        simulation_shards=math.ceil(settings.replicates / settings.replicates_per_shard),
+        simulation_shards=math.ceil(replicates / settings.replicates_per_shard),
         genome_shards=settings.genome_shards,
         scans=scans,
         options=_step_options(settings, has_data=has_data),
@@ -180,7 +182,7 @@ def _warnings(settings: NextflowSettings, *, has_data: bool) -> list[str]:
     of_data = [name for name in _names(DataOptions, Populations) if name != "vcf"]
     of_scans = [*_names(CallOptions, ReportOptions), "genome_shards"]
     unused = {
-        "there is no VCF": [*of_data, "mispolarisation"] * (not has_data),
+        "there is no VCF": [*of_data, "mispolarisation", "max_age"] * (not has_data),
         "--train-only makes no scan": of_scans * settings.train_only,
         "the scenario gets the VCF's mask and missing calls": ["observation"] * has_data,
         "the model has its own": ["architecture"] * bool(settings.model),
@@ -212,6 +214,7 @@ def _step_options(settings: NextflowSettings, *, has_data: bool) -> dict[str, di
     # A fitted scenario holds what the user knows. Without data, the simulator is told instead.
     options["fit" if has_data else "simulate"] |= only(KnownOptions, also=["scenario"])
     options["fit"]["any_window_size"] = settings.one_model and bool(settings.model)
+    options["simulate"] |= {} if settings.model else only(also=["architecture"])
     options["predict"] = {"any_window_size": settings.one_model}
     options["featurize"] = (
         {} if settings.model else only(also=["architecture", *["phased"] * (not has_data)])

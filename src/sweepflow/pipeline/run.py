@@ -24,6 +24,7 @@ from sweepflow.formats.genes import Annotation, read_genes
 from sweepflow.models.balancing import balance
 from sweepflow.models.classifier import predict
 from sweepflow.models.model import Model, choose_architecture
+from sweepflow.models.registry import learns_from_frames
 from sweepflow.models.store import read_model, write_model
 from sweepflow.models.training import train
 from sweepflow.pipeline.settings import RunSettings
@@ -53,7 +54,7 @@ from sweepflow.runtime.archive import reporting_damage
 from sweepflow.runtime.owned_folder import claimed
 from sweepflow.scenario.files import load_scenario, save_scenario, scenario_files
 from sweepflow.scenario.knowledge import Known
-from sweepflow.simulation.batches import simulate
+from sweepflow.simulation.batches import Simulations, simulate
 from sweepflow.simulation.options import SimulationOptions
 from sweepflow.simulation.replicates import Simulator
 
@@ -178,7 +179,9 @@ def _analyse(
 
     def simulated(simulator: Simulator, *, null: bool) -> Features:
         return featurize(
-            [simulate(simulator, settings, null=null)], request, threads=settings.threads
+            [_simulate(simulator, settings, settings.architecture, null=null)],
+            request,
+            threads=settings.threads,
         )
 
     features, models, scores = [], [], []
@@ -205,16 +208,30 @@ def _analyse(
         write_explanations(staged, explain(features, models, population, ExplainOptions()), models)
 
 
+def _simulate(
+    simulator: Simulator, options: SimulationOptions, architecture: str | None, *, null: bool
+) -> Simulations:
+    return simulate(
+        simulator, options, null=null, frames=learns_from_frames(architecture) and not null
+    )
+
+
 def _cost(simulator: Simulator, request: Request, settings: RunSettings, scan: int) -> str:
     """Time a few replicates of each class, and scale up."""
-    purposes = (True, False) if settings.trains(scan) else (True,)
-    count = sum(simulate(simulator, settings, null=null).count or 0 for null in purposes)
     featurize([simulate(simulator, SimulationOptions(replicates=1), label=CLASSES[0])], request)
-    started, few = time.process_time(), SimulationOptions(replicates=10, seed=settings.seed)
-    trial = featurize([simulate(simulator, few)], request)
-    minutes = (time.process_time() - started) * count / len(trial) / 60
+    few, count, seconds, size = SimulationOptions(replicates=4, seed=settings.seed), 0, 0.0, 0.0
+    for null in (True, False) if settings.trains(scan) else (True,):
+        whole, trial = (
+            _simulate(simulator, at, settings.architecture, null=null) for at in (settings, few)
+        )
+        started, factor = time.process_time(), (whole.count or 0) / (trial.count or 1)
+        size += factor * featurize([trial], request).bytes
+        seconds, count = (
+            seconds + factor * (time.process_time() - started),
+            count + (whole.count or 0),
+        )
     return (
         f"{count:,} simulations with windows of {simulator.scenario.window_size:,} bp will take "
-        f"about {minutes:.1f} CPU-minutes, before training, and their features "
-        f"{trial.bytes * count / len(trial) / 1e6:,.0f} MB."
+        f"about {seconds / 60:.1f} CPU-minutes, before training, and their features "
+        f"{size / 1e6:,.0f} MB."
     )

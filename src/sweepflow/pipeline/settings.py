@@ -17,8 +17,8 @@ from sweepflow.runtime.options import Threads
 from sweepflow.scenario.options import BUILT_IN
 from sweepflow.simulation.options import SimulationOptions
 
-# With fewer, the null is too small for any error rate.
-LEAST_SCAN_REPLICATES = 67
+# With fewer, no model can be trained, and the null is too small for an error rate.
+LEAST_SCAN_REPLICATES = 20
 MOST_WINDOW_SIZES = 10
 _WINDOW = "the stretch that gets a class; a frame is 11 of them"
 _WINDOW_DETAILS: dict[str, Any] = {"label": "Window size, in bp", "limits": (10, 2**32 - 1)}
@@ -136,8 +136,10 @@ class Analysis(
             raise InputError(
                 f"{self.model}: it is trained already. Leave out --classes and --bands."
             )
+        if self.model and self.max_age is not None:
+            raise InputError(f"{self.model}: it has learned its ages already. Leave out --max-age.")
         super().validate()
-        if self.scans and self.replicates < LEAST_SCAN_REPLICATES:
+        if self.scans and self.per_class(segments=True) < LEAST_SCAN_REPLICATES:
             raise InputError(
                 f"--replicates {self.replicates} is too few to give any error rate. Give at least "
                 f"{LEAST_SCAN_REPLICATES}, and thousands for a real analysis."
@@ -163,7 +165,7 @@ class RunSettings(Analysis, Destination, Threads):
 class Sharding(Options):
     title = "Parallel work, which changes no result"
     replicates_per_shard: int = option(
-        1000, "simulations per class in one task", limits=(10, 2**32 - 1)
+        500, "simulations per class in one task", limits=(10, 2**32 - 1)
     )
     genome_shards: int | None = option(
         None,

@@ -7,12 +7,14 @@ import numpy as np
 
 from sweepflow.core.frames import CENTRAL_WINDOW, SWEEP_CLASSES, sweep_columns
 from sweepflow.core.wording import words
-from sweepflow.models.metrics import Metrics
+from sweepflow.models.metrics import Metrics, Power
 from sweepflow.report import style
 from sweepflow.report.charts import Figure, category, colours, quantity, small_chart
 from sweepflow.report.style import Specification
 from sweepflow.results.population import Population
 from sweepflow.scenario.model import Scenario
+
+_SUBJECTS = {"selection_coefficient": "strength", "age": "age", "final_frequency": "frequency"}
 
 
 def _sweep_colours() -> Specification:
@@ -56,25 +58,27 @@ def scaled_units(scenario: Scenario) -> dict[str, tuple[str, float]]:
     return {"selection_coefficient": ("2Ns", 2 * size), "age": ("4N generations", 1 / (4 * size))}
 
 
-def _power(metrics: Metrics, scenario: Scenario, parameter: str, subject: str) -> Iterator[Figure]:
-    unit, factor = scaled_units(scenario)[parameter]
+def _power(
+    power: list[Power], scenario: Scenario, parameter: str, subject: str
+) -> Iterator[Figure]:
+    unit, factor = scaled_units(scenario).get(parameter, ("of sweeps under way", 1))
     rows = [
         row.as_json() | {"middle": factor * (row.low + row.high) / 2}
-        for row in metrics.power
+        for row in power
         if row.parameter == parameter
     ]
     if len({row["middle"] for row in rows}) < 2:
         return
-    scale = {"type": "linear" if parameter == "age" else "log", "nice": False, "padding": 12}
+    scale = {"type": "log" if subject == "strength" else "linear", "nice": False, "padding": 12}
     axis = {"format": ",.6~g", "tickCount": 4, "grid": False}
     encoding = {
         "x": quantity("middle", f"{subject.capitalize()} ({unit})", scale=scale, axis=axis),
-        "y": _share("power", "Recognised as a sweep"),
+        "y": _share("power", "Called"),
         "color": _sweep_colours(),
-        "tooltip": [quantity("power", "recognised", format=".0%"), quantity("examples", "of")],
+        "tooltip": [quantity("power", "called", format=".0%"), quantity("examples", "of")],
     }
     chart = small_chart(rows, 175, mark={"type": "line", "point": True}, encoding=encoding)
-    caption = "Simulated sweeps whose likeliest class is a sweep, before any error control."
+    caption = "Simulated sweeps that would be called in this genome, at its false discovery rate."
     yield Figure(f"power_by_{subject}", f"Power by {subject}", caption, chart)
 
 
@@ -122,8 +126,8 @@ def classifier_figures(population: Population) -> Iterator[Figure]:
     )
     yield Figure("confusion", "Confusion matrix", caption, _confusion(metrics))
     if scenario := population.summary.scenario:
-        yield from _power(metrics, scenario, "selection_coefficient", "strength")
-        yield from _power(metrics, scenario, "age", "age")
+        for parameter, subject in _SUBJECTS.items():
+            yield from _power(population.summary.power, scenario, parameter, subject)
     if metrics.calls_by_distance:
         caption = "How often a window's likeliest class is a sweep, at and beside a true one."
         yield Figure("by_distance", "Placing the sweep", caption, _by_distance(metrics))

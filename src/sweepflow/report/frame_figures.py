@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import vl_convert
 
-from sweepflow.core.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.core.wording import words
 from sweepflow.explanation.attribution import Panel
 from sweepflow.explanation.explain import Frame
@@ -27,7 +26,7 @@ def axis_of(frame: Frame) -> Specification:
 
 
 def centre_marks(frame: Frame) -> Specification:
-    edges = frame.edges(WINDOWS_PER_FRAME)[CENTRAL_WINDOW : CENTRAL_WINDOW + 2] / 1000
+    edges = frame.edges(frame.windows)[frame.windows // 2 :][:2] / 1000
     return {
         "data": {"values": [{"start": edge} for edge in edges.tolist()]},
         "mark": {"type": "rule", "strokeDash": [3, 3], "color": style.INK},

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sweepflow.calling.summary import Verdict
-from sweepflow.core.frames import WINDOWS_PER_FRAME, sweep_columns
+from sweepflow.core.frames import SWEEP_CLASSES, WINDOWS_PER_FRAME
 from sweepflow.core.wording import number
 from sweepflow.formats.genes import Gene
 from sweepflow.models.registry import ARCHITECTURES
@@ -112,8 +112,8 @@ def _tests(population: Population) -> int:
 
 
 def what_could_be_found(population: Population) -> list[str]:
-    """The reach of this scan, from the simulations on which the classifier was tested."""
-    sentences, metrics, windows = [], population.metrics, _tests(population)
+    """The reach of this scan, from simulated chromosomes that were called as the genome was."""
+    sentences, windows = [], _tests(population)
     if not windows:
         return ["Nothing could have been found, since no window could be given a class."]
     if population.powerless:
@@ -123,21 +123,24 @@ def what_could_be_found(population: Population) -> list[str]:
             f"The scan looks for sweeps with {_simulated_sweeps(scenario)}. It says little "
             "about weaker or older ones."
         )
-    if metrics:
-        swept = sweep_columns(population.classes)
-        kinds = ("hard", "soft") if swept == 2 else ("all",)
-        shares = " and ".join(
-            f"{sum(row[:swept]) / max(sum(row), 1):.0%} of {kind}"
-            for kind, row in zip(kinds, metrics.confusion, strict=False)
-        )
-        sentences.append(
-            f"In test simulations the classifier recognised {shares} sweeps as sweeps."
-        )
-        if not population.withheld:
-            sentences.append(
-                f"Expect fewer to be called: to stand out among {counted(windows, 'window')}, a "
-                f"lone sweep needs a p-value of {number(population.summary.fdr / windows)} or less."
+    shares = []
+    for kind in SWEEP_CLASSES:
+        rows = [
+            at
+            for at in population.summary.power
+            if (at.sweep, at.parameter) == (kind, "selection_coefficient")
+        ]
+        if examples := sum(row.examples for row in rows):
+            overall = sum(row.examples * row.power for row in rows) / examples
+            shares.append(
+                f"{overall:.0%} of such {kind} sweeps "
+                f"({rows[-1].power:.0%} of the strongest quarter)"
             )
+    if shares:
+        sentences.append(
+            f"Among {counted(windows, 'window')}, and at this false discovery rate, it would call "
+            f"{' and '.join(shares)}."
+        )
     if not population.regions:
         sentences.append("An empty list is therefore no proof that there was no selection.")
     return sentences
@@ -169,13 +172,16 @@ def methods(population: Population) -> str:
     how_many, classes = "five", "a hard sweep, a soft sweep, linked to either, or neutral"
     if len(population.classes) == 2:
         how_many, classes = "two", "a sweep or neutral"
+    context = f"the {WINDOWS_PER_FRAME} windows centred on it"
+    if name in ARCHITECTURES and ARCHITECTURES[name].scans:
+        context = "the sequence around it"
     verb = "tried to scan" if population.powerless else "scanned"
     sentences = [
         f"We {verb} {snps}{sample} for selective sweeps with "
         f"sweepflow {summary.versions['sweepflow']}, which builds on diploS/HIC (Kern and "
         f"Schrider 2018). Each of {counted(int(population.scanned.sum()), 'window')} of "
-        f"{length(summary.window_size)} was classified from the {WINDOWS_PER_FRAME} windows "
-        f"centred on it as {classes}, by {classifier}."
+        f"{length(summary.window_size)} was classified from {context} "
+        f"as {classes}, by {classifier}."
     ]
     if "HapCount" in population.windows:
         known = "with" if "thetaH" in population.windows else "without"
@@ -207,7 +213,7 @@ def methods(population: Population) -> str:
         }
         sentences += [check[population.verdict], *_other_sizes(population)]
         sentences.append(
-            "Peaks of evidence were tested against simulations that "
+            "Peaks of evidence were tested against the false peaks in simulations that "
             "took no part in training, and the Benjamini–Hochberg procedure at a false discovery "
             f"rate of {percent(summary.fdr)} left {counted(len(population.regions), 'region')}."
         )

@@ -48,6 +48,11 @@ class TrackData:
     sizes: dict[int, Records] = field(default_factory=dict)
 
 
+def window_kinds(classes: Sequence[str]) -> list[str]:
+    """What a window's class can be. A sweep need not be known as hard or soft."""
+    return list(dict.fromkeys([*classes, "sweep"]))
+
+
 def lay_contigs(populations: Sequence[Population]) -> Records:
     """One axis for all the populations, so that their figures line up."""
     spans: dict[str, tuple[int, int]] = {}
@@ -90,9 +95,7 @@ def _windows(population: Population, rows: np.ndarray, contig: np.ndarray, block
         "contig": contig[first],
         "start": table["start"][first],
         "end": table["end"][first + count - 1],
-        "kind": np.array(
-            [population.classes.index(name) for name in table["class"][best].tolist()]
-        ),
+        "kind": np.array([*map(window_kinds(population.classes).index, table["class"][best])]),
     }
     real = {name: table[f"p_{name}"][best].round(3) for name in population.classes}
     real["evidence"] = table["evidence"][best].round(1)

@@ -8,7 +8,7 @@ ever part of an expression.
 from sweepflow.core.frames import sweep_columns
 from sweepflow.core.wording import words
 from sweepflow.report.style import Specification
-from sweepflow.report.track_data import NARROW_BELOW, TrackData
+from sweepflow.report.track_data import NARROW_BELOW, TrackData, window_kinds
 
 _VISIBLE = {"type": "filter", "expr": "datum.x2 > shown[0] && datum.x < shown[1]"}
 
@@ -33,7 +33,7 @@ def signals(data: TrackData) -> list[Specification]:
         "extent": extent,
         "shown": extent,
         "row_size": data.row_size,
-        "classes": [words(name) for name in data.classes],
+        "classes": [words(name) for name in window_kinds(data.classes)],
     }
     expressions = {
         "narrow": f"width < {NARROW_BELOW}",

@@ -11,7 +11,7 @@ from sweepflow.core.wording import words
 from sweepflow.report import style
 from sweepflow.report.prose import length
 from sweepflow.report.style import Specification
-from sweepflow.report.track_data import TrackData
+from sweepflow.report.track_data import TrackData, window_kinds
 from sweepflow.report.track_flow import datasets, signals
 from sweepflow.report.track_marks import (
     BAR,
@@ -66,7 +66,7 @@ def _add_evidence(stack: _Stack, classes: Sequence[str]) -> None:
             "bars",
             x=MIDDLE,
             y="=scale('evidence', datum.evidence)",
-            size=f"=datum.best.kind < {sweep_columns(classes)} ? 45 "
+            size=f"=datum.best.kind % {len(classes)} < {sweep_columns(classes)} ? 45 "
             ": clamp(3 * bar_size / per_pixel, 10, 26)",
             fill=f"=datum.best.kind == {len(classes) - 1} ? '{style.SIMULATED}' "
             ": scale('colour', classes[datum.best.kind])",
@@ -179,7 +179,7 @@ def track_figure(data: TrackData, *, whole_genome: bool) -> Specification:
             for layout in ("wide", "narrow")
         )
         legend_top = f"{stack.bottom + 76} + {LANE} * (narrow ? {narrow} : {wide})"
-    key = {words(name): style.CLASS_COLOURS[name] for name in data.classes}
+    key = {words(name): style.CLASS_COLOURS[name] for name in window_kinds(data.classes)}
     key |= {"neutral 95% range": style.NEUTRAL_RANGE} if any(data.neutral.values()) else {}
     key |= {"not scanned": style.UNSCANNED} if data.unscanned else {}
     height = f"{legend_top} + {_LEGEND_ROW} * (narrow ? {math.ceil(len(key) / 3)} : 1)"

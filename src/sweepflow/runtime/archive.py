@@ -25,7 +25,7 @@ from sweepflow.runtime.output import whole_file
 FORMAT_VERSIONS = {
     "genotypes": 1,
     "observation": 1,
-    "simulations": 1,
+    "simulations": 2,
     "features": 2,
     "training": 2,
     "model": 2,

@@ -82,3 +82,14 @@ def popcount(_typing_context: Any, word: Any) -> Any:
         return builder.ctpop(arguments[0])
 
     return numba.int64(numba.uint64), generate
+
+
+@intrinsic
+def highest_bit(_typing_context: Any, word: Any) -> Any:
+    """The place of the highest set bit in a uint64 that is not 0, as int64. For use in kernels."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        zeros = builder.ctlz(arguments[0], context.get_constant(numba.boolean, False))
+        return builder.sub(context.get_constant(numba.int64, 63), zeros)
+
+    return numba.int64(numba.uint64), generate

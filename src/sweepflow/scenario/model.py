@@ -17,6 +17,7 @@ from sweepflow.scenario.priors import Prior
 
 LINKED_WINDOWS = tuple(index for index in range(WINDOWS_PER_FRAME) if index != CENTRAL_WINDOW)
 LARGEST_WINDOW = 50_000_000
+_LONGEST = 9 * WINDOWS_PER_FRAME
 
 
 def _at_most_one(prior: Prior) -> Prior:
@@ -73,6 +74,7 @@ class Sweeps(Record):
     linked_windows: list[int] = Field(default=list(LINKED_WINDOWS), min_length=1)
     distant_fraction: Share = 0
     distance: Prior = Prior(fixed=0)
+    second_fraction: Share = 0
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -89,6 +91,7 @@ class Scenario(Record):
     notes: list[str] = []
     sample_size: int = Field(ge=2, le=MOST_CHROMOSOMES)
     window_size: int = Field(ge=10, le=LARGEST_WINDOW)
+    segment_windows: int = Field(default=WINDOWS_PER_FRAME, ge=WINDOWS_PER_FRAME, le=_LONGEST)
     rates_known: bool = True
     mutation_rate: PositiveSharePrior
     recombination_rate: SharePrior
@@ -96,6 +99,7 @@ class Scenario(Record):
     recombination_variation: list[Variation] = []
     mutation_profile: Profile = []
     recombination_profile: Profile = []
+    background_fraction: Share = 0
     sweeps: Sweeps
     observation: Observation = Observation()
     size_factor: Annotated[Prior, AfterValidator(_not_zero)] = Prior(fixed=1)
@@ -104,6 +108,10 @@ class Scenario(Record):
     @property
     def frame_length(self) -> int:
         return WINDOWS_PER_FRAME * self.window_size
+
+    @property
+    def segment_length(self) -> int:
+        return self.segment_windows * self.window_size
 
     @model_validator(mode="after")
     def _check(self) -> Self:

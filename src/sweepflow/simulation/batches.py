@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 from sweepflow.core.errors import InputError
-from sweepflow.core.frames import CLASSES
+from sweepflow.core.frames import CLASSES, WINDOWS_PER_FRAME, WINDOWS_PER_SEGMENT
 from sweepflow.core.records import JsonRecord
 from sweepflow.runtime.options import Shards
 from sweepflow.runtime.parallel import ordered_map
@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 Batch = Callable[[], Iterable[Replicate]]
 
 # The null's replicates for each one per class in training. Its tail matters most for neutral ones.
-_NULL_SHARES = {"neutral": 1.5, "linked_hard": 0.35, "linked_soft": 0.15}
+_NULL_SHARES = {"neutral": 1.0, "hard": 0.25, "soft": 0.25}
 _MOST_PER_BATCH = 100
 
 
@@ -78,23 +78,28 @@ def simulate(
     options: SimulationOptions,
     *,
     null: bool = False,
+    frames: bool = False,
     label: str | None = None,
     part: Shards | None = None,
 ) -> Simulations:
     """Of all classes, or of one. null: to test against, from seeds that training never uses.
 
+    frames: make single frames, whatever the scenario's length. A null is otherwise of segments.
     part: the shard to make. Every shard has its part of every class.
     """
+    windows = simulator.scenario.segment_windows
+    windows = WINDOWS_PER_FRAME if frames else max(windows, WINDOWS_PER_SEGMENT * null)
+    simulator = simulator.of_windows(windows)
     origin = _origin(simulator.scenario, options.seed, "null" if null else "training")
     shares = _NULL_SHARES if null else dict.fromkeys(CLASSES, 1.0)
     shard, shards = (part.shard, part.shards) if part else (1, 1)
     # A batch's genotypes stay within about 50 MB.
-    snps = simulator.events(1.0)[0] + 1
+    snps = simulator.events(1.0)[0] * windows / WINDOWS_PER_FRAME + 1
     size = int(min(max(4e8 / snps / simulator.scenario.sample_size, 1), _MOST_PER_BATCH))
     make = functools.partial(simulator.replicates, seed=options.seed, purpose=origin.purpose)
     batches, total = [], 0
     for name, share in ({label: 1.0} if label else shares).items():
-        count = math.ceil(options.replicates * share)
+        count = math.ceil(options.per_class(segments=windows > WINDOWS_PER_FRAME) * share)
         indexes = range(count * (shard - 1) // shards, count * shard // shards)
         total += len(indexes)
         for first in range(0, len(indexes), size):

@@ -1,4 +1,4 @@
-"""One simulated frame, with what was drawn to make it."""
+"""One simulated frame or segment, with what was drawn to make it."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,12 @@ SWEEP_PARAMETERS = (
 
 @dataclass(frozen=True, eq=False)
 class Replicate:
-    """index: its number within its class. parameters: the sweep's are NaN in a neutral frame."""
+    """A frame, or a longer segment that holds one. label: the class of that frame.
+
+    index: its number within its class.
+    parameters: a sweep's are NaN if there is none, and its position is from the frame's start.
+        A segment has `frame_start`, in bp, and those of another sweep, named `second_position` …
+    """
 
     genotypes: Genotypes
     label: str

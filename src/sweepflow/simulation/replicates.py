@@ -1,12 +1,18 @@
 """Replicates of a scenario: drawing their parameters, then simulating and observing them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sweepflow.core.errors import InputError
-from sweepflow.core.frames import CENTRAL_WINDOW, CLASSES, SWEEP_CLASSES
+from sweepflow.core.frames import (
+    CENTRAL_WINDOW,
+    CLASSES,
+    NEAREST_SWEEPS,
+    SWEEP_CLASSES,
+    WINDOWS_PER_FRAME,
+)
 from sweepflow.core.genotypes import Genotypes, word_count
 from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
@@ -15,10 +21,16 @@ from sweepflow.observation.observe import (
     observe,
 )
 from sweepflow.scenario.model import Scenario, Variation
-from sweepflow.simulation.coalescent.locus import simulate_locus
 from sweepflow.simulation.coalescent.step_functions import product
 from sweepflow.simulation.coalescent.trajectory import Sweep
 from sweepflow.simulation.replicate import SWEEP_PARAMETERS, Replicate
+from sweepflow.simulation.segments import (
+    Piece,
+    between_sweeps,
+    chained_templates,
+    simulate_pieces,
+    with_background_selection,
+)
 
 # Independent streams of replicates. The null takes no part in training, nor the fit in either.
 PURPOSES = ("training", "null", "fit")
@@ -67,6 +79,10 @@ class Simulator:
             )
         return simulator
 
+    def of_windows(self, windows: int) -> "Simulator":
+        """One whose replicates are so many windows long."""
+        return replace(self, scenario=self.scenario.changed(segment_windows=windows))
+
     def events(self, quantile: float) -> tuple[float, float]:
         """The mean mutations and crossovers in a neutral frame, at a quantile of the priors."""
         scenario = self.scenario
@@ -83,7 +99,8 @@ class Simulator:
         return (self.replicate(label, index, seed, purpose) for index in indexes)
 
     def replicate(self, label: str, index: int, seed: int, purpose: str = "training") -> Replicate:
-        scenario, length = self.scenario, self.scenario.frame_length
+        scenario, size = self.scenario, self.scenario.window_size
+        flanks = scenario.segment_windows - WINDOWS_PER_FRAME
         stream = (PURPOSES.index(purpose), CLASSES.index(label), index)
         generator = np.random.Generator(
             np.random.SFC64(np.random.SeedSequence(seed, spawn_key=stream))
@@ -97,59 +114,114 @@ class Simulator:
         }
         history = self.histories[history_index]
         history = SizeHistory(history.starts, history.sizes * parameters["size_factor"])
-        template = draw_template(self.templates, generator)
-
-        mutation, recombination = self.profiles
-        if template is not None and scenario.observation.mean_map_rate:
-            relative = template.genetic_map / [1, scenario.observation.mean_map_rate]
-            recombination = product(recombination, RateMap.from_cumulative(relative, length))
-        sweep = None if label == "neutral" else self._draw_sweep(label, index, purpose, generator)
-        genotypes = simulate_locus(
-            sample_size=scenario.sample_size,
-            length=length,
-            history=history,
-            mutation_rate=_vary(
-                mutation, parameters["mutation_rate"], scenario.mutation_variation, generator
-            ),
-            recombination_rate=_vary(
-                recombination,
-                parameters["recombination_rate"],
-                scenario.recombination_variation,
-                generator,
-            ),
-            sweep=sweep,
-            seed=generator,
+        # The frame lies anywhere in its segment, so that sweeps do too.
+        start = size * int(generator.integers(flanks + 1)) if flanks else 0
+        template, mutation, recombination = self._laid_around(start, generator)
+        first = None if label == "neutral" else self._draw_sweep(label, index, generator)
+        second = (
+            self._draw_second(first, start, generator)
+            if first and flanks and purpose == "training"
+            else None
         )
-        parameters |= {name: getattr(sweep, name, np.nan) for name in SWEEP_PARAMETERS}
+        placed = [replace(each, position=each.position + start) for each in (first, second) if each]
+        mutation = _vary(
+            mutation, parameters["mutation_rate"], scenario.mutation_variation, generator
+        )
+        recombination = _vary(
+            recombination,
+            parameters["recombination_rate"],
+            scenario.recombination_variation,
+            generator,
+        )
+        pieces = self._pieces(history, placed, generator)
+        genotypes = simulate_pieces(
+            pieces, scenario.sample_size, mutation, recombination, generator
+        )
+        parameters |= {name: getattr(first, name, np.nan) for name in SWEEP_PARAMETERS}
+        if flanks:
+            parameters |= {f"second_{at}": getattr(second, at, np.nan) for at in SWEEP_PARAMETERS}
+            parameters["frame_start"] = start
         seen = scenario.observation
         if self.observes:
-            training = purpose == "training"
-            genotypes = observe(genotypes, seen, template, generator, for_training=training)
+            training, frame = purpose == "training", scenario.frame_length
+            genotypes = observe(
+                genotypes, seen, template, generator, for_training=training, frame_length=frame
+            )
         else:
             genotypes = genotypes.common(seen.minimum_minor_count)
         return Replicate(genotypes, label, index, parameters)
 
-    def _draw_sweep(
-        self, label: str, index: int, purpose: str, generator: np.random.Generator
-    ) -> Sweep:
-        priors, window_size = self.scenario.sweeps, self.scenario.window_size
+    def _laid_around(
+        self, start: int, generator: np.random.Generator
+    ) -> tuple[Genotypes | None, RateMap, RateMap]:
+        """A segment's template and its relative rates, with a whole frame of them at `start`."""
+        scenario, frame, length = (
+            self.scenario,
+            self.scenario.frame_length,
+            self.scenario.segment_length,
+        )
+        cut = -start % frame
+        frames = -(-(cut + length) // frame)
+        mutation, recombination = (
+            RateMap.chained([each] * frames).within(cut, cut + length) for each in self.profiles
+        )
+        drawn = [each for _ in range(frames) if (each := draw_template(self.templates, generator))]
+        template = chained_templates(drawn, cut, length) if drawn else None
+        if template and scenario.observation.mean_map_rate:
+            relative = template.genetic_map / [1, scenario.observation.mean_map_rate]
+            recombination = product(recombination, RateMap.from_cumulative(relative, length))
+        return template, mutation, recombination
+
+    def _pieces(
+        self, history: SizeHistory, sweeps: list[Sweep], generator: np.random.Generator
+    ) -> list[Piece]:
+        scenario = self.scenario
+        if len(sweeps) == 2:
+            return between_sweeps(history, *sweeps)
+        if sweeps or not scenario.background_fraction:
+            return [Piece(0, history, *sweeps)]
+        frames = round(scenario.segment_windows / WINDOWS_PER_FRAME)
+        count = generator.binomial(frames, scenario.background_fraction)
+        middles = np.sort(generator.uniform(0, scenario.segment_length, count))
+        return with_background_selection(history, middles, scenario.window_size, generator)
+
+    def _draw_sweep(self, label: str, index: int, generator: np.random.Generator) -> Sweep:
+        priors = self.scenario.sweeps
         # Taking the linked windows in turn spreads any run of replicates evenly over them.
         linked_window = priors.linked_windows[index % len(priors.linked_windows)]
         window = CENTRAL_WINDOW if label in SWEEP_CLASSES else linked_window
-        position = min(window + priors.offset.draw(generator), window + 1 - 1e-9) * window_size
+        position = self._place_in(window, generator)
         if label not in SWEEP_CLASSES and generator.random() < priors.distant_fraction:
             distance = priors.distance.draw(generator)
             position = (
                 -distance if window < CENTRAL_WINDOW else self.scenario.frame_length + distance
             )
+        return self._sweep_at(position, generator, soft="soft" in label)
+
+    def _draw_second(
+        self, first: Sweep, start: int, generator: np.random.Generator
+    ) -> Sweep | None:
+        """In the segment of the first, far enough from it, and not in the central window."""
+        scenario, size = self.scenario, self.scenario.window_size
+        windows, own = np.arange(scenario.segment_windows) - start // size, first.position // size
+        if own not in windows or generator.random() >= scenario.sweeps.second_fraction:
+            return None
+        free = windows[(abs(windows - own) > NEAREST_SWEEPS + 1) & (windows != CENTRAL_WINDOW)]
+        position = self._place_in(int(generator.choice(free)), generator)
+        return self._sweep_at(position, generator, soft=generator.random() < 0.5)
+
+    def _place_in(self, window: int, generator: np.random.Generator) -> float:
+        offset = self.scenario.sweeps.offset.draw(generator)
+        return min(window + offset, window + 1 - 1e-9) * self.scenario.window_size
+
+    def _sweep_at(self, position: float, generator: np.random.Generator, *, soft: bool) -> Sweep:
+        priors = self.scenario.sweeps
         incomplete = generator.random() < priors.incomplete_fraction
-        # The null's sweeps stand for those whose shoulders could mislead, which are the strong.
-        strength = 1 - generator.random() * (0.5 if purpose == "null" else 1)
         return Sweep(
             position=position,
-            selection_coefficient=priors.selection_coefficient.quantile(strength),
+            selection_coefficient=priors.selection_coefficient.draw(generator),
             age=0.0 if incomplete else priors.age.draw(generator),
-            start_frequency=priors.start_frequency.draw(generator) if "soft" in label else 0.0,
+            start_frequency=priors.start_frequency.draw(generator) if soft else 0.0,
             final_frequency=priors.final_frequency.draw(generator) if incomplete else 1.0,
         )
 

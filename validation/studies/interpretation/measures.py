@@ -9,6 +9,7 @@ from scipy.stats import spearmanr
 
 from sweepflow.core.frames import WINDOWS_PER_FRAME
 from sweepflow.explanation.attribution import Attribution, centred, gradients_of
+from sweepflow.explanation.curve_gradients import CurveGradients
 from sweepflow.explanation.gradients import Gradients
 from sweepflow.features.rows import Features
 from sweepflow.models.balancing import sweep_windows
@@ -19,6 +20,9 @@ REMOVED_SHARES = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4)
 
 
 def _by_window(values: np.ndarray) -> np.ndarray:
+    """In the frame, beyond which a scanning network's values are cut off."""
+    if len(values) % WINDOWS_PER_FRAME:
+        return values[(len(values) - WINDOWS_PER_FRAME) // 2 :][:WINDOWS_PER_FRAME]
     return values.reshape(WINDOWS_PER_FRAME, -1, values.shape[1]).sum(axis=1)
 
 
@@ -53,13 +57,29 @@ def _kept(order: np.ndarray) -> np.ndarray:
     return ranks >= np.ceil(np.array(REMOVED_SHARES) * len(order))[:, None]
 
 
+def _curve_scores(
+    gradients: CurveGradients, frames: Features, row: int, order: np.ndarray
+) -> np.ndarray:
+    """An input is removed from all the parts of a window together."""
+    own, centre = gradients.inputs(frames.arrays, row)
+    kept, widths = _kept(order), [each.shape[2] for each in own]
+    span, windows = len(order) // sum(widths), own[0].shape[1]
+    masks, inputs = np.split(kept, span * np.cumsum(widths)[:-1], axis=1), []
+    for mask, array, neutral in zip(masks, own, gradients.baseline(own), strict=True):
+        mask = mask.reshape(len(kept), span, -1)[:, span // 2 - centre :][:, :windows]
+        inputs.append(np.where(mask.repeat(array.shape[1] // windows, axis=1), array, neutral))
+    return gradients.scores(inputs, centre, frames.columns["label"][row]).numpy()
+
+
 def falls(model: Model, frames: Features, orders: Sequence[np.ndarray]) -> np.ndarray:
     """The mean fall of the true class's score at each of the `REMOVED_SHARES`.
 
     A statistic is removed by giving it its neutral value, and a SNP by leaving it out.
     """
     gradients, labels = gradients_of(model), frames.columns["label"]
-    if isinstance(gradients, Gradients):
+    if isinstance(gradients, CurveGradients):
+        found = np.array([_curve_scores(gradients, frames, *each) for each in enumerate(orders)])
+    elif isinstance(gradients, Gradients):
         scores = []
         for row, order in enumerate(orders):
             own = gradients.inputs(frames.arrays, row)
@@ -68,10 +88,13 @@ def falls(model: Model, frames: Features, orders: Sequence[np.ndarray]) -> np.nd
                 np.where(mask.reshape(-1, *array.shape[1:]), array, neutral)
                 for mask, array, neutral in zip(masks, own, gradients.baseline, strict=True)
             ]
-            scores.append(gradients.scores(inputs, labels[row])[0])
+            scores.append(gradients.scores(inputs, labels[row]).numpy())
         found = np.array(scores)
     else:
         thinned = frames.take(np.repeat(np.arange(len(frames)), len(REMOVED_SHARES)))
+        thinned = replace(
+            thinned, arrays={name: thinned.arrays[name] for name in {*model.arrays, "dosages"}}
+        )
         for row, kept in enumerate(each for order in orders for each in _kept(order)):
             for name in ("offsets", "counts", "dosages"):
                 thinned.arrays[name][row] = thinned.arrays[name][row][kept]

@@ -22,7 +22,7 @@ def pair_index(individual: int, earlier: int) -> int:
 
 
 @kernel(allocates=False)
-def _transpose(rows: np.ndarray, first: int, last: int, columns: np.ndarray) -> None:
+def transpose(rows: np.ndarray, first: int, last: int, columns: np.ndarray) -> None:
     """Make bit s of columns[c] chromosome c's bit at SNP first + s, for up to 64 SNPs."""
     for word in range(rows.shape[1]):
         square = columns[64 * word : 64 * word + 64]
@@ -51,8 +51,8 @@ def compare_pairs(alleles: np.ndarray, missing: np.ndarray, individuals: int) ->
     called, some, both = np.empty((3, individuals), dtype=np.uint64)
     for first in range(0, len(alleles), 64):
         last = min(first + 64, len(alleles))
-        _transpose(alleles, first, last, carries)
-        _transpose(missing, first, last, absent)
+        transpose(alleles, first, last, carries)
+        transpose(missing, first, last, absent)
         present = ~np.uint64(0) >> np.uint64(64 - (last - first))
         pair = np.uint64(0)
         for one in range(individuals):

@@ -1,4 +1,4 @@
-"""The SNPs of each frame, for the networks that read them one by one."""
+"""The SNPs of each window, for the networks that read them one by one."""
 
 from itertools import pairwise
 
@@ -10,7 +10,8 @@ from sweepflow.core.genotypes import Genotypes
 from sweepflow.features.statistics.windows import MOST_COMPARED_INDIVIDUALS
 
 # The networks add up what their first layer gives in so many equal parts of a frame.
-PARTS = 10 * WINDOWS_PER_FRAME
+_PARTS_PER_WINDOW = 10
+PARTS = _PARTS_PER_WINDOW * WINDOWS_PER_FRAME
 MISSING = 3
 # The four dosages in each byte, as one item.
 _BYTES = (np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3).astype(np.float32).view("V16").ravel()
@@ -61,15 +62,15 @@ def _dosages(genotypes: Genotypes, flipped: np.ndarray, *, phased: bool) -> np.n
 def snp_arrays(
     genotypes: Genotypes, edges: np.ndarray, *, derived: bool, phased: bool, matrix: bool
 ) -> dict[str, np.ndarray]:
-    """For every frame of equal windows between the edges. All but the last two are ragged.
+    """For each of the equal windows between the edges. All but the last two are ragged.
 
     The counted allele is the minor one, or with `derived` the derived one wherever that is known.
-    offsets: int32 (SNPs,), in bp from the frame's start.
+    offsets: int32 (SNPs,), in bp from the window's start.
     counts: uint16 (SNPs,), scaled from the called chromosomes to all of them, and rounded.
     dosages: only with `matrix`; see `unpack_dosages`. Of a large sample, evenly spaced rows.
-    coverage: float32 (PARTS,), the accessible share of each part. length: the frame's, in bp.
+    coverage: float32, the accessible share of each of its parts. length: in bp.
     """
-    starts, length = edges[:-WINDOWS_PER_FRAME], int(edges[WINDOWS_PER_FRAME] - edges[0])
+    starts, length = edges[:-1], int(edges[1] - edges[0])
     carriers, called = genotypes.allele_counts()
     flipped = (2 * carriers > called) & ~(genotypes.polarised & derived)
     scaled = np.where(flipped, called - carriers, carriers) * genotypes.chromosomes / called
@@ -85,7 +86,7 @@ def snp_arrays(
     for row, start in enumerate(starts):
         arrays["offsets"][row] = (arrays["offsets"][row] - start).astype(np.int32)
 
-    part_edges = -(-np.arange(PARTS + 1) * length // PARTS)
+    part_edges = -(-np.arange(_PARTS_PER_WINDOW + 1) * length // _PARTS_PER_WINDOW)
     before = intervals.bases_before(genotypes.accessible, (starts[:, None] + part_edges).ravel())
     coverage = np.diff(before.reshape(len(starts), -1)) / np.diff(part_edges)
     return arrays | {

@@ -56,7 +56,7 @@ def train(
     inputs, labels = network_inputs(weights, training.arrays), class_indexes(training)
     model = _build(*inputs[0].shape[1:], *weights["design"])
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
-    network.fit(model, _SCHEDULE, loss, inputs, (labels, labels), seed)
+    network.fit(model, _SCHEDULE, loss, inputs, network.targets(labels, labels), seed)
     return weights | network.stored_weights(model)
 
 

@@ -1,4 +1,4 @@
-"""The default network: convolutions along the frame, over bins, windows and spans.
+"""Convolutions along the frame, over bins, windows and spans.
 
 Besides the class it learns each parameter of the sweep, as a choice among equally common ranges.
 Those give its estimates, and teach it more from each example than the class alone would. From
@@ -13,8 +13,7 @@ from sweepflow.core.frames import CLASSES, WINDOWS_PER_FRAME
 from sweepflow.features.names import (
     BIN_CHANNELS,
     BINS_PER_WINDOW,
-    SPAN_CHANNELS,
-    SPAN_WIDTHS,
+    SPAN_NAMES,
     STATISTICS,
 )
 from sweepflow.features.rows import Features
@@ -32,18 +31,11 @@ _PARAMETER_WEIGHT = 0.2
 _BIN_WIDTH, _WINDOW_WIDTH, _FRAME_WIDTH = 24, 48, 128
 
 
-def _compressed(values: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """Logarithmic far from 0 on either side, and linear within a tenth of a channel's scale."""
-    return np.arcsinh(values * (10 / scale))
-
-
 def _scales(arrays: network.Arrays) -> dict[str, np.ndarray]:
-    scales = {}
-    for name in {"statistics", "bins", "spans"} & set(arrays):
-        sample = np.ma.masked_invalid(arrays[name][:: len(arrays[name]) // 2000 + 1])
-        size = abs(sample).mean(axis=(0, 1, 2) if name == "bins" else (0, 1)).filled(0)
-        scales[f"scale/{name}"] = np.where(size > 0, size, 1).astype(np.float32)
-    return dict(sorted(scales.items()))
+    return {
+        f"scale/{name}": network.typical_size(arrays[name][:: len(arrays[name]) // 2000 + 1])
+        for name in sorted({"statistics", "bins", "spans"} & set(arrays))
+    }
 
 
 def _inputs(arrays: network.Arrays, weights: network.Arrays) -> dict[str, np.ndarray]:
@@ -52,7 +44,7 @@ def _inputs(arrays: network.Arrays, weights: network.Arrays) -> dict[str, np.nda
         return {"windows": np.concatenate([shares, np.log(shares + 0.002)], axis=2)}
     rows = len(arrays["bins"])
     statistics, bins, spans = (
-        _compressed(arrays[name], weights[f"scale/{name}"])
+        network.compressed(arrays[name], weights[f"scale/{name}"])
         for name in ("statistics", "bins", "spans")
     )
     # Rates are compared with the frame's own, too, because mutation rates differ along a genome.
@@ -106,7 +98,7 @@ def train(training: Features, validation: Features, seed: int) -> dict[str, np.n
     del raw
     edges, ranges, mirrored_ranges = parameter_ranges(training, np.random.default_rng(seed))
     labels = class_indexes(training)
-    targets = (np.column_stack([labels, ranges]), np.column_stack([labels, mirrored_ranges]))
+    targets = network.targets(*(np.column_stack([labels, at]) for at in (ranges, mirrored_ranges)))
 
     model = _build(inputs, len(edges))
     network.fit(model, _SCHEDULE, _loss, inputs, targets, seed)
@@ -122,8 +114,10 @@ def input_names(weights: network.Arrays, statistics: Sequence[str]) -> dict[str,
     if "scale/bins" not in weights:
         return {"windows": [*statistics, *(f"log {name}" for name in statistics)]}
     relative = [f"relative {name}" for name in STATISTICS[: STATISTICS.index("tajD")]]
-    spans = [f"{name}, span {width}" for width in SPAN_WIDTHS for name in SPAN_CHANNELS]
-    return {"windows": [*statistics, *relative, *spans, "recombination"], "bins": [*BIN_CHANNELS]}
+    return {
+        "windows": [*statistics, *relative, *SPAN_NAMES, "recombination"],
+        "bins": [*BIN_CHANNELS],
+    }
 
 
 def trained_network(weights: network.Arrays, inputs: list[np.ndarray]) -> keras.Model:

@@ -1,0 +1,135 @@
+"""Long runs of sequence that chromosomes share, which peak sharply at a sweep under way.
+
+A run lies between two SNPs that break it. Its length is counted in accessible bases. Singletons
+break none, since they are errors or mutations younger than what is shared.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sweepflow.core import intervals
+from sweepflow.core.genotypes import Genotypes
+from sweepflow.features.names import RUN_KINDS, RUN_LENGTHS
+from sweepflow.features.statistics.pairs import transpose
+from sweepflow.features.statistics.windows import Rows, rows_of
+from sweepflow.runtime.compiled import highest_bit, kernel, popcount
+
+_MOST_COMPARED = 64
+_HOMOZYGOUS, _IDENTICAL, _CARRIER = range(3)
+# In windows. Shorter runs are common by chance, and slow to find.
+_SHORTEST = 0.5
+
+
+class _Marks(NamedTuple):
+    """The stretch's start, each SNP and the stretch's end: in accessible windows, and in cells."""
+
+    lengths: np.ndarray
+    cells: np.ndarray
+
+
+@kernel()
+def _bit_columns(rows: Rows, individuals: int) -> np.ndarray:
+    """(3, individuals, words of 64 SNPs): called; with some copy of allele 1; with two."""
+    alleles, missing = rows.compared_alleles, rows.compared_missing
+    columns = np.empty((3, individuals, (len(alleles) + 63) // 64), dtype=np.uint64)
+    carries = np.empty(64 * alleles.shape[1], dtype=np.uint64)
+    absent = np.empty_like(carries)
+    for word in range(columns.shape[2]):
+        first, last = 64 * word, min(64 * word + 64, len(alleles))
+        transpose(alleles, first, last, carries)
+        transpose(missing, first, last, absent)
+        for one in range(individuals):
+            columns[0, one, word] = ~(absent[2 * one] | absent[2 * one + 1])
+            columns[1, one, word] = carries[2 * one] | carries[2 * one + 1]
+            columns[2, one, word] = carries[2 * one] & carries[2 * one + 1]
+    return columns
+
+
+@kernel(allocates=False, inline=True)
+def _add_run(marks: _Marks, first: int, last: int, steps: np.ndarray) -> None:
+    """Between two marks. steps: (RUN_LENGTHS, cells + 2), whose sums along cells are coverage."""
+    length = marks.lengths[last] - marks.lengths[first]
+    if length < _SHORTEST:
+        return
+    for row, half in enumerate(RUN_LENGTHS):
+        weight = length**2 / (length**2 + half**2)
+        for mark, change in ((first, weight), (last, -weight)):
+            cell = int(marks.cells[mark])
+            beyond = marks.cells[mark] - cell
+            steps[row, cell] += change * (1 - beyond)
+            steps[row, cell + 1] += change * beyond
+
+
+@kernel(allocates=False, inline=True)
+def _add_runs(breaks: np.ndarray, marks: _Marks, wide: np.ndarray, steps: np.ndarray) -> None:
+    """wide: whether each word's SNPs span enough for a run that counts to lie within it."""
+    previous = 0
+    for word in range(len(breaks)):
+        bits = breaks[word]
+        while bits:
+            rest = bits & (bits - np.uint64(1))
+            mark = 64 * word + popcount((bits ^ rest) - np.uint64(1)) + 1
+            _add_run(marks, previous, mark, steps)
+            if not wide[word]:
+                previous = 64 * word + highest_bit(bits) + 1
+                break
+            previous, bits = mark, rest
+    _add_run(marks, previous, len(marks.cells) - 1, steps)
+
+
+@kernel()
+def _coverage(rows: Rows, marks: _Marks, cells: int, haplotypes: bool) -> np.ndarray:
+    """(3 kinds, RUN_LENGTHS, cells). Of haplotypes, only identity is computed."""
+    count, snps = min(rows.individuals, _MOST_COMPARED), len(rows.alleles)
+    columns = _bit_columns(rows, count)
+    called, some, both = columns[0], columns[1], columns[2]
+    heterozygous, words = (some ^ both) & called, columns.shape[2]
+    wide, breaks = np.empty(words, dtype=np.bool_), np.empty((3, words), dtype=np.uint64)
+    for word in range(words):
+        span = marks.lengths[min(64 * word + 64, snps)] - marks.lengths[64 * word + 1]
+        wide[word] = span >= _SHORTEST
+    steps = np.zeros((3, len(RUN_LENGTHS), cells + 2))
+    for one in range(count):
+        _add_runs(heterozygous[one], marks, wide, steps[_HOMOZYGOUS])
+        for other in range(one):
+            for word in range(words):
+                compared = called[one, word] & called[other, word]
+                low, high = some[one, word] ^ some[other, word], both[one, word] ^ both[other, word]
+                breaks[0, word] = (low | high) & compared
+                breaks[1, word] = low & high & compared | heterozygous[one, word]
+                breaks[2, word] = low & high & compared | heterozygous[other, word]
+            for index in range(1 if haplotypes else 3):
+                _add_runs(breaks[index], marks, wide, steps[_CARRIER if index else _IDENTICAL])
+    pairs = count * (count - 1) // 2
+    for kind, total in enumerate((count, pairs, 2 * pairs)):
+        for row in steps[kind]:
+            row[:] = np.cumsum(row) / total
+    return steps[:, :, :cells]
+
+
+def run_coverage(
+    genotypes: Genotypes, edges: np.ndarray, window_size: int, *, phased: bool
+) -> np.ndarray:
+    """(cells, RUN_KINDS, RUN_LENGTHS) for the cells between rising 0-based edges.
+
+    Each value is the mean weight of the runs there, over individuals or pairs. A run of length l
+    weighs l² / (l² + h²), for each h of the lengths. In a run:
+    homozygous: an individual has one haplotype twice.
+    identical: two have the same genotypes.
+    carrier: one is homozygous, and another can have that haplotype too. It stands in for phase.
+    haplotype: two chromosomes are the same. Without phase it is NaN.
+    """
+    inside = genotypes.within(edges[0], edges[-1]).common(2)
+    places = np.concatenate([edges[:1], inside.positions + 0.5, edges[-1:]])
+    marks = _Marks(
+        intervals.bases_before(inside.accessible, places) / window_size,
+        np.interp(places, edges, np.arange(len(edges))),
+    )
+    cells = len(edges) - 1
+    found = np.full((len(RUN_KINDS), len(RUN_LENGTHS), cells), np.nan)
+    found[:-1] = _coverage(rows_of(inside, phased=False), marks, cells, False)
+    if phased:
+        found[-1] = _coverage(rows_of(inside, phased=True), marks, cells, True)[_IDENTICAL]
+    # Adding and taking away the weights leaves errors of rounding.
+    return abs(found.round(10)).transpose(2, 0, 1)

@@ -1,0 +1,213 @@
+"""The default network, which runs along a whole chromosome and gives a curve of sweeps.
+
+At each place the curve is the log likelihood ratio of a hard sweep there, and of a soft one,
+against none. It is learned from stretches with no sweep, one or two, so a shoulder is far less
+likely than the site beside it. A window's classes and a sweep's position are both sums of it.
+"""
+
+import functools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, logsumexp
+
+from sweepflow.core.frames import CENTRAL_WINDOW, NEAREST_SWEEPS, SWEEP_CLASSES, WINDOWS_PER_FRAME
+from sweepflow.features.frames import Frames
+from sweepflow.features.names import (
+    BIN_CHANNELS,
+    BINS_PER_WINDOW,
+    CELL_CHANNELS,
+    CELLS_PER_WINDOW,
+    DERIVED_CHANNELS,
+    SPAN_NAMES,
+)
+from sweepflow.features.rows import Features
+from sweepflow.models import network
+from sweepflow.models.backend import keras, tf
+from sweepflow.models.curve import PLACES, Truth, position_quantiles
+from sweepflow.models.curve_network import build
+from sweepflow.models.ranges import RANGES
+from sweepflow.runtime.progress import progress
+
+_SCHEDULE = network.Schedule(
+    epochs=13, least_steps=200, batch_size=32, rate=1e-2, weight_decay=0.3, fused=True
+)
+_PARAMETER_WEIGHT = 0.5
+# The steps of the convolutions, in bins. They reach no farther than the examples did.
+_FRAME_STEPS, _SEGMENT_STEPS = (1, 3, 9, 12, 2), (1, 3, 9, 27, 2)
+_ARRAYS = {"windows": ("statistics", "spans"), "bins": ("bins",), "cells": ("cells",)}
+_PARTS = {"windows": 1, "bins": BINS_PER_WINDOW, "cells": CELLS_PER_WINDOW}
+_WINDOWS_AT_ONCE, _WINDOWS_FOR_SCALING = 2000, 10_000
+_ONE_UNPOLARISED_IN = 9
+_OUTCOMES = PLACES * len(SWEEP_CLASSES)
+
+
+def _channels(windows: network.Arrays, rows: slice | np.ndarray) -> dict[str, np.ndarray]:
+    """Each input as (windows, parts of a window, channels)."""
+    inputs = {}
+    for name, arrays in _ARRAYS.items():
+        parts = [windows[each][rows] for each in arrays]
+        inputs[name] = np.concatenate([at.reshape(len(at), _PARTS[name], -1) for at in parts], 2)
+    return inputs
+
+
+def _compressed(inputs: network.Arrays, weights: network.Arrays) -> dict[str, np.ndarray]:
+    return {at: network.compressed(values, weights[f"scale/{at}"]) for at, values in inputs.items()}
+
+
+def _scaled(
+    weights: network.Arrays, windows: network.Arrays, rows: slice | np.ndarray
+) -> list[np.ndarray]:
+    return network.scaled(_compressed(_channels(windows, rows), weights), weights)
+
+
+def input_names(statistics: Sequence[str]) -> dict[str, list[str]]:
+    return {
+        "windows": [*statistics, *SPAN_NAMES],
+        "bins": [*BIN_CHANNELS],
+        "cells": [*CELL_CHANNELS],
+    }
+
+
+def reach(weights: network.Arrays) -> int:
+    """The windows to each side on which a window's classes depend."""
+    return math.ceil(weights["steps"].sum() / BINS_PER_WINDOW) + CENTRAL_WINDOW
+
+
+def _network(weights: network.Arrays) -> keras.Model:
+    widths = [len(weights[f"scale/{name}"]) for name in _ARRAYS]
+    return build(widths, weights["steps"].tolist(), max(len(weights["edges"]), 1) * RANGES)
+
+
+def _loss(
+    truth: list[tf.Tensor], outputs: list[tf.Tensor], log_odds: tuple[np.ndarray, float]
+) -> tf.Tensor:
+    """Of the true sweeps, among all the ways to have none, one, or two that keep apart.
+
+    log_odds: see `Truth.log_odds`.
+    """
+    (curve, heads), (places, kinds, ranges, steps) = outputs, truth
+    (of_one, of_two), count, rows = log_odds, len(log_odds[0]), places.shape[0]
+    evidence = tf.reduce_logsumexp(curve, axis=(2, 3)) - math.log(_OUTCOMES)
+    left, right = np.nonzero(np.tri(count, k=-NEAREST_SWEEPS - 1).T)
+    windows = np.arange(count)[:, None]
+    ends, between = (windows == left) | (windows == right), (left < windows) & (windows < right)
+    # Evidence that lasts from one sweep to the other counts only once, as it does in calling.
+    lowest = -tf.math.log(tf.exp(-tf.clip_by_value(evidence, -30, 60)) @ between.astype(np.float32))
+    shared, singles = tf.math.softplus(lowest), evidence + of_one
+    pairs = singles @ ends.astype(np.float32) - shared + float(of_two - logsumexp(of_one @ ends))
+    total = tf.reduce_logsumexp(tf.pad(tf.concat([singles, pairs], 1), [(0, 0), (1, 0)]), axis=1)
+
+    outcomes = tf.one_hot(places * len(SWEEP_CLASSES) + kinds, count * _OUTCOMES)
+    swept = tf.reduce_sum(tf.one_hot(places // PLACES, count), axis=1)
+    true = tf.reduce_sum(outcomes * tf.reshape(curve, (rows, 1, -1)))
+    true -= tf.reduce_sum(shared * tf.nn.relu(swept @ ends.astype(np.float32) - 1))
+
+    logits = tf.reshape(tf.one_hot(places // PLACES + steps, count) @ heads, (rows, 2, -1, RANGES))
+    parameters = tf.reduce_sum(tf.one_hot(ranges, RANGES) * tf.nn.log_softmax(logits))
+    return (tf.reduce_sum(total) - true - _PARAMETER_WEIGHT * parameters) / rows
+
+
+def train(training: Features, validation: Features, seed: int) -> dict[str, np.ndarray]:
+    """The validation set decides how sharply the curve is read for a position."""
+    keras.utils.set_random_seed(seed)
+    generator, frames = np.random.default_rng(seed), Frames.of(training.arrays)
+    truth = Truth.of(training, generator)
+    # The windows lie in the order in which they were given, which must change nothing.
+    rows = frames.stretches[:, :1] + np.arange(truth.windows)
+    sample = _channels(frames.windows, rows.ravel()[:: rows.size // _WINDOWS_FOR_SCALING + 1])
+    weights = {f"scale/{name}": network.typical_size(values) for name, values in sample.items()}
+    weights |= network.fit_scaling(_compressed(sample, weights), _WINDOWS_FOR_SCALING)
+    steps = _SEGMENT_STEPS if truth.windows > WINDOWS_PER_FRAME else _FRAME_STEPS
+    weights |= {"edges": truth.edges, "steps": np.array(steps)}
+    inputs = [np.empty((rows.size, *each.shape[1:]), np.float16) for each in sample.values()]
+    for first in range(0, rows.size, _WINDOWS_AT_ONCE):
+        some = slice(first, first + _WINDOWS_AT_ONCE)
+        scaled = _scaled(weights, frames.windows, rows.ravel()[some])
+        for whole, part in zip(inputs, scaled, strict=True):
+            whole[some] = part
+    inputs = [each.reshape(len(rows), -1, each.shape[-1]) for each in inputs]
+
+    # A contig may lack the ancestral alleles that the others have. An unknown value is 0.
+    derived = [CELL_CHANNELS.index(name) for name in DERIVED_CHANNELS]
+    inputs[-1][::_ONE_UNPOLARISED_IN, :, derived] = 0
+
+    model, loss = _network(weights), functools.partial(_loss, log_odds=truth.log_odds())
+    network.fit(
+        model, _SCHEDULE, loss, inputs, functools.partial(truth.of_batch, generator=generator), seed
+    )
+    weights |= network.stored_weights(model)
+    return weights | {"sharpness": np.array(_sharpness(weights, validation))}
+
+
+def _sharpness(weights: network.Arrays, validation: Features) -> float:
+    """The factor on the curve under which true positions are likeliest, among those nearby."""
+    frames, truth = Frames.of(validation.arrays), Truth.of(validation, np.random.default_rng(0))
+    scanner, inside = Scanner(weights), truth.places >= 0
+    curves = [scanner.scan(frames.windows, *stretch)[0].ravel() for stretch in frames.stretches]
+    curve, places = np.array(curves)[np.nonzero(inside)[0]], truth.places[inside]
+    near = abs(np.arange(curve.shape[1]) - places[:, None]) <= NEAREST_SWEEPS * PLACES
+
+    def misfit(factor: float) -> float:
+        shares = log_softmax(np.where(near, factor * curve, -np.inf), axis=1)
+        return -shares[np.arange(len(places)), places].mean()
+
+    return float(minimize_scalar(misfit, bounds=(0.3, 1.5)).x)
+
+
+def _class_logits(curve: tf.Tensor) -> tf.Tensor:
+    """(stretches, windows with a whole frame, CLASSES), if the classes are equally common.
+
+    A window is linked to the sweeps in the others of its frame.
+    """
+    own = tf.reduce_logsumexp(curve, axis=2) - math.log(PLACES)
+    frames = tf.signal.frame(own, WINDOWS_PER_FRAME, 1, axis=1)
+    others = tf.concat([frames[:, :, :CENTRAL_WINDOW], frames[:, :, CENTRAL_WINDOW + 1 :]], 2)
+    linked = tf.reduce_logsumexp(others, axis=2) - math.log(WINDOWS_PER_FRAME - 1)
+    return tf.pad(tf.concat([frames[:, :, CENTRAL_WINDOW], linked], 2), [(0, 0), (0, 0), (0, 1)])
+
+
+class Scanner:
+    """A trained network. Its answer is the mean of those for a stretch and for its mirror image."""
+
+    def __init__(self, weights: network.Arrays) -> None:
+        self._weights, self.network = weights, _network(weights)
+        network.load_weights(self.network, weights)
+        shapes = [tf.TensorSpec(each.shape) for each in self.network.inputs]
+        self._compiled = tf.function(self.outputs, input_signature=[shapes], autograph=False)
+
+    def outputs(self, inputs: list[tf.Tensor]) -> list[tf.Tensor]:
+        """The curve of either kind of sweep, the logits of the ranges, and those of the classes."""
+        both = self.network([tf.concat([each, each[:, ::-1]], axis=0) for each in inputs])
+        (curve, mirrored_curve), (heads, mirrored_heads) = (tf.split(each, 2) for each in both)
+        curve, heads = (
+            (curve + mirrored_curve[:, ::-1, ::-1]) / 2,
+            (heads + mirrored_heads[:, ::-1]) / 2,
+        )
+        return [tf.reduce_logsumexp(curve, axis=3), heads, _class_logits(curve)]
+
+    def inputs(self, windows: network.Arrays, first: int, end: int) -> list[np.ndarray]:
+        scaled = _scaled(self._weights, windows, slice(first, end))
+        return [each.reshape(1, -1, each.shape[-1]) for each in scaled]
+
+    def scan(self, windows: network.Arrays, first: int, end: int) -> list[np.ndarray]:
+        """One stretch at a time, since the order of sums may follow the size of a batch."""
+        return [each.numpy()[0] for each in self._compiled(self.inputs(windows, first, end))]
+
+
+def predict(weights: network.Arrays, frames: Frames) -> dict[str, np.ndarray]:
+    """positions: (rows, 3), see `position_quantiles`."""
+    scanner, order = Scanner(weights), np.argsort(frames.stretches[:, 0], kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(frames.stretches[order, 0])) + 1)
+    logits, ranges, positions = [], [], []
+    for rows in progress(groups, "Scanning", "stretches"):
+        first, end = frames.stretches[rows[0]]
+        curve, heads, classes = scanner.scan(frames.windows, first, end)
+        centres = frames.centres[rows] - first
+        logits.append(classes[centres - CENTRAL_WINDOW])
+        ranges.append(heads[centres].reshape(len(rows), -1, RANGES))
+        positions.append(position_quantiles(weights["sharpness"] * curve, centres))
+    found = {"logits": logits, "range_logits": ranges, "positions": positions}
+    return {name: np.concatenate(parts)[np.argsort(order)] for name, parts in found.items()}

@@ -1,0 +1,102 @@
+"""Sweeps as places along a stretch: the true ones of simulations, and those read off a curve."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from sweepflow.core.errors import InputError
+from sweepflow.core.frames import CENTRAL_WINDOW, NEAREST_SWEEPS
+from sweepflow.features.frames import Frames
+from sweepflow.features.rows import Features
+from sweepflow.models.ranges import ESTIMATED, OUTSIDE, RANGES, equal_ranges
+
+# In each window.
+PLACES = 20
+_ABSENT = -10 * PLACES
+
+
+def knows_places(examples: Features) -> bool:
+    """Other programs' linked sweeps come without a position, unless one is given."""
+    swept = examples.columns["label"] != "neutral"
+    return (
+        "position" in examples.columns and not np.isnan(examples.columns["position"][swept]).any()
+    )
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The sweeps within equally long simulations, of which each has up to two.
+
+    places: (rows, 2), counted from the stretch's start, and negative where there is none.
+    kinds: (rows, 2), indexes of `SWEEP_CLASSES`.
+    edges, ranges: (parameters, RANGES + 1) and (rows, 2, parameters or 1); see `equal_ranges`.
+    """
+
+    windows: int
+    places: np.ndarray
+    kinds: np.ndarray
+    edges: np.ndarray
+    ranges: np.ndarray
+
+    @classmethod
+    def of(cls, examples: Features, generator: np.random.Generator) -> "Truth":
+        frames, columns = Frames.of(examples.arrays), examples.columns
+        lengths = np.unique(np.diff(frames.stretches))
+        if len(lengths) > 1:
+            raise InputError(
+                f"{examples.source}: its simulations are {lengths[0]} and {lengths[-1]} windows "
+                "long. Make them all with the same scenario and --architecture."
+            )
+
+        def both(name: str) -> np.ndarray:
+            second = columns.get(f"second_{name}", np.full(len(examples), np.nan))
+            return np.column_stack([columns[name], second])
+
+        lead = frames.centres - frames.stretches[:, 0] - CENTRAL_WINDOW
+        windows = both("position") / examples.definition.window_size + lead[:, None]
+        inside = (windows >= 0) & (windows < lengths[0])
+        places = np.where(inside, windows * PLACES, _ABSENT).astype(np.int32)
+        soft = [
+            np.char.endswith(columns["label"], "soft"),
+            columns.get("second_start_frequency", lead * 0) > 0,
+        ]
+        names = ESTIMATED[1:] if set(ESTIMATED) <= columns.keys() else ()
+        edges = np.empty((len(names), RANGES + 1))
+        ranges = np.full((len(examples), 2, max(len(names), 1)), -1, dtype=np.int32)
+        for index, name in enumerate(names):
+            edges[index], ranges[inside, index] = equal_ranges(both(name)[inside], generator)
+        return cls(int(lengths[0]), places, np.column_stack(soft).astype(np.int32), edges, ranges)
+
+    def log_odds(self) -> tuple[np.ndarray, float]:
+        """Against no sweep in a stretch: of one alone in each window, and of any two."""
+        counts = np.bincount(self.places[self.places >= 0] // PLACES, minlength=self.windows) + 1
+        none, one, two = np.bincount(np.sum(self.places >= 0, axis=1), minlength=3) + 1
+        shares = (counts + counts[::-1]) / 2 / counts.sum()
+        return np.log(shares * one / none).astype(np.float32), float(np.log(two / none))
+
+    def of_batch(
+        self, plain: np.ndarray, mirrored: np.ndarray, generator: np.random.Generator
+    ) -> list[np.ndarray]:
+        """Places, kinds, ranges, and the step to the window from which parameters are estimated.
+
+        That is not always the sweep's own, since a peak is often in the next one.
+        """
+        rows, turned = np.append(plain, mirrored), self.places[mirrored]
+        turned = np.where(turned < 0, turned, self.windows * PLACES - 1 - turned)
+        steps = generator.binomial(2, 0.5, (len(rows), 2)).astype(np.int32) - 1
+        return [np.vstack([self.places[plain], turned]), self.kinds[rows], self.ranges[rows], steps]
+
+
+def position_quantiles(curve: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """(centres, 3): the median and 90% interval of a sweep near each, as low, median and high.
+
+    curve: (windows, PLACES), the log of its density. Positions are in windows from the start of
+    the centre's frame.
+    """
+    near = curve[centres[:, None] + np.arange(-NEAREST_SWEEPS, NEAREST_SWEEPS + 1)]
+    shares = softmax(near.reshape(len(centres), -1).astype(np.float64), axis=1)
+    reached, wanted = np.cumsum(shares, axis=1), np.array([OUTSIDE / 2, 0.5, 1 - OUTSIDE / 2])
+    index = np.sum(reached[:, None] < wanted[:, None], axis=2)
+    excess = (np.take_along_axis(reached, index, 1) - wanted) / np.take_along_axis(shares, index, 1)
+    return CENTRAL_WINDOW - NEAREST_SWEEPS + (index + 1 - excess) / PLACES

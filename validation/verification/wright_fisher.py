@@ -1,0 +1,142 @@
+"""Sweeps in a discrete Wright–Fisher population of any size history, at the cost of a sample's.
+
+It shares no code with sweepflow's simulator. The allele is followed forward in time, then the
+sample's ancestors backward through every generation since it arose. msprime gives the rest.
+"""
+
+from dataclasses import dataclass
+
+import msprime
+import numpy as np
+import tskit  # type: ignore[import-untyped]
+
+from sweepflow.core.history import SizeHistory
+from sweepflow.core.rates import RateMap
+
+_ATTEMPTS, _LONGEST_STANDING = 5000, 20_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The ranges of today's frequency and, if that is 1, of the generations since fixation."""
+
+    frequencies: tuple[float, float] = (1, 1)
+    ages: tuple[float, float] = (0, 0)
+
+
+def _selected_path(
+    copies: np.ndarray, s: float, start: float, wanted: Outcome, generator: np.random.Generator
+) -> np.ndarray:
+    """The carriers in each generation, from today's back to the first under selection.
+
+    copies: the chromosomes in each generation. Paths begin at random, and most are rejected.
+    """
+    latest = int(wanted.ages[0])
+    onsets = np.arange(latest + 1, int(wanted.ages[1] + 3 * np.log(2 * copies.max() * s) / s))
+    while True:
+        # New mutations are commoner in a larger population.
+        weights = copies[onsets] ** (start == 0)
+        born = np.bincount(generator.choice(onsets, _ATTEMPTS, p=weights / weights.sum()))
+        now = names = np.empty(0, dtype=np.int64)
+        record = []
+        for time in range(len(born) - 1, latest - 1, -1):
+            share = now / copies[time + 1]
+            now = generator.binomial(copies[time], share * (1 + s) / (1 + s * share))
+            names = np.append(names[now > 0], time * _ATTEMPTS + np.arange(born[time]))
+            now = np.append(now[now > 0], np.full(born[time], max(int(start * copies[time]), 1)))
+            record.append((names, now))
+        reached = now / copies[latest]
+        fitting = (reached >= wanted.frequencies[0]) & (reached <= wanted.frequencies[1])
+        for name in generator.permutation(names[fitting]):
+            counts = np.concatenate([count[each == name] for each, count in record[::-1]])
+            path = np.append(copies[:latest], counts)
+            if np.argmax(path < copies[: len(path)]) <= wanted.ages[1]:
+                return path
+
+
+def _standing_path(count: int, copies: np.ndarray, generator: np.random.Generator) -> list[int]:
+    """Farther back, to its origin. A neutral allele's past is as its future, given its loss."""
+    while True:
+        path = [count]
+        while 0 < path[-1] < copies[len(path) - 1] and len(path) < _LONGEST_STANDING:
+            path.append(generator.binomial(copies[len(path)], path[-1] / copies[len(path) - 1]))
+        if path[-1] == 0:
+            return [*path[1:-1], 1]
+
+
+def _ancestry(
+    carriers: np.ndarray,
+    copies: np.ndarray,
+    chromosomes: int,
+    recombination: RateMap,
+    site: float,
+    generator: np.random.Generator,
+) -> tskit.TableCollection:
+    """Chromosomes numbered below a generation's `carriers` have the allele.
+
+    A meiosis has at most one crossover, which suits a contig of well under a Morgan.
+    """
+    places, morgans = recombination.cumulative().T
+    tables = tskit.TableCollection(places[-1])
+    tables.time_units = "generations"
+    tables.populations.metadata_schema = tskit.MetadataSchema.permissive_json()
+    tables.populations.add_row({"name": "pop_0", "description": ""})
+    numbers = generator.choice(copies[0], chromosomes, replace=False)
+    spans, times, edges = np.tile(places[[0, -1]], (chromosomes, 1)), [np.zeros(chromosomes)], []
+    nodes = np.arange(chromosomes)
+    for time in range(1, len(carriers)):
+        cuts = np.floor(np.interp(generator.random(len(nodes)), morgans, places))
+        crossed = np.flatnonzero((spans[:, 0] < cuts) & (cuts < spans[:, 1]))
+        has, count = numbers < carriers[time - 1], carriers[time]
+        alike = np.where(has[:, None], [0, count], [min(count, copies[time] - 1), copies[time]])
+        # A crossover between the site and all that is ancestral frees the whole of it.
+        freed = (cuts < places[-1]) & ((site < cuts) == (cuts <= spans[:, 0]))
+        freed[crossed] = False
+        alike[freed] = 0, copies[time]
+        far, side = spans[crossed], (site < cuts[crossed]).astype(int)
+        spans[crossed, side] = far[np.arange(len(far)), 1 - side] = cuts[crossed]
+        parents = [generator.integers(*alike.T), generator.integers(copies[time], size=len(far))]
+        numbers, parent = np.unique(np.concatenate(parents), return_inverse=True)
+        passed, children = np.vstack([spans, far]), np.append(nodes, nodes[crossed])
+        nodes = nodes[-1] + 1 + np.arange(len(numbers))
+        edges.append(np.column_stack([passed, nodes[parent], children]))
+        times.append(np.full(len(nodes), float(time)))
+        spans = np.tile(places[[-1, 0]], (len(nodes), 1))
+        np.minimum.at(spans[:, 0], parent, passed[:, 0])
+        np.maximum.at(spans[:, 1], parent, passed[:, 1])
+    born, (left, right, *joined) = np.concatenate(times), np.vstack(edges).T
+    tables.nodes.set_columns(
+        flags=(born == 0).astype(np.uint32), time=born, population=np.zeros(len(born), np.int32)
+    )
+    tables.edges.set_columns(left, right, *(each.astype(np.int32) for each in joined))
+    tables.sort()
+    tables.simplify(keep_input_roots=True)
+    return tables
+
+
+def swept_genealogy(
+    history: SizeHistory,
+    chromosomes: int,
+    recombination: RateMap,
+    site: float,
+    s: float,
+    start: float,
+    wanted: Outcome,
+    generator: np.random.Generator,
+) -> tskit.TreeSequence:
+    """Fitnesses are 1, 1 + s and (1 + s)². start: the frequency when selection began, or 0."""
+    copies = np.rint(2 * history.size_at(np.arange(2 * _LONGEST_STANDING))).astype(np.int64)
+    carriers = _selected_path(copies, s, start, wanted, generator)
+    if start:
+        earlier = _standing_path(carriers[-1], copies[len(carriers) - 1 :], generator)
+        carriers = np.append(carriers, earlier)
+    tables = _ancestry(carriers, copies, chromosomes, recombination, site, generator)
+    demography = msprime.Demography.isolated_model([history.sizes[0]])
+    for time, size in zip(history.starts[1:], history.sizes[1:], strict=True):
+        demography.add_population_parameters_change(time, initial_size=size)
+    return msprime.sim_ancestry(
+        initial_state=tables,
+        demography=demography,
+        recombination_rate=msprime.RateMap(position=recombination.edges, rate=recombination.rates),
+        random_seed=int(generator.integers(1, 2**31)),
+    ).simplify()
