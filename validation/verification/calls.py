@@ -126,6 +126,7 @@ PARTS = {
     "pairs": rows.check_pairs,
     "architectures": rows.check_other_architectures,
     "background-selection": check_background_selection,
+    "known-loci": real_data.check_known_loci,
     "human": real_data.check_human,
     "other-species": real_data.check_other_species,
 }

@@ -22,6 +22,8 @@ _HUMAN = (
     ("EDAR-FIN", _EDAR, "FIN", "chr2"),
 )
 WAYS = ("as-is", "mask-and-map", "segregating-only")
+# rs4988235 and rs3827760, 1-based.
+_FAVOURED = {"LCT": 136_608_646, "EDAR-CHB": 109_513_601}
 
 
 def _segregating_only(vcf: Path, samples: Path, population: str) -> Path:
@@ -56,22 +58,41 @@ def _human_passes(case: str, result: Result) -> bool:
     return not any(108.9 <= peak <= 109.6 for peak in peaks)
 
 
+def _human_run(
+    options: argparse.Namespace, way: str, case: str, stem: str, population: str, contig: str
+) -> Result:
+    vcf, samples = (options.data / f"real/{stem}.{end}" for end in ("vcf.gz", "pops.tsv"))
+    inputs: dict[str, Any] = {"samples": samples, "population": [population]}
+    if way in ("mask-and-map", "phased"):
+        inputs["mask"] = options.data / f"formats/masks/PilotMask_{contig}.GRCh37.fasta.gz"
+        inputs["genetic_map"] = options.data / f"formats/maps/genetic_map_GRCh37_{contig}.txt.gz"
+        inputs["phased"] = way == "phased"
+    elif way == "segregating-only":
+        vcf = _segregating_only(vcf, samples, population)
+    return default_run(f"{case}-{way}", vcf, options.threads, **inputs)
+
+
+def check_known_loci(options: argparse.Namespace) -> Iterator[Finding]:
+    """Each must be the only region, with an interval that holds the favoured variant."""
+    if not (options.data / "real").is_dir():
+        yield Finding(None, f"known loci: skipped, as {options.data} is absent")
+        return
+    for case, *data in (each for each in _HUMAN if each[0] in _FAVOURED):
+        for way in (*WAYS[:2], "phased"):
+            regions = _human_run(options, way, case, *data).regions
+            spans = [(int(row["position_low"]), int(row["position_high"])) for row in regions]
+            held = [low < _FAVOURED[case] <= high + 1 for low, high in spans]
+            found = [(row["peak"], row["class"], row["q_value"]) for row in regions]
+            yield Finding(held == [True], f"{case}, {way}: {found}, in {spans}")
+
+
 def check_human(options: argparse.Namespace) -> Iterator[Finding]:
     if not (options.data / "real").is_dir():
         yield Finding(None, f"human data: skipped, as {options.data} is absent")
         return
-    for way in WAYS:
-        for case, stem, population, contig in _HUMAN:
-            vcf, samples = (options.data / f"real/{stem}.{end}" for end in ("vcf.gz", "pops.tsv"))
-            inputs: dict[str, Any] = {"samples": samples, "population": [population]}
-            if way == "mask-and-map":
-                inputs["mask"] = options.data / f"formats/masks/PilotMask_{contig}.GRCh37.fasta.gz"
-                inputs["genetic_map"] = (
-                    options.data / f"formats/maps/genetic_map_GRCh37_{contig}.txt.gz"
-                )
-            elif way == "segregating-only":
-                vcf = _segregating_only(vcf, samples, population)
-            result = default_run(f"{case}-{way}", vcf, options.threads, **inputs)
+    for case, *data in _HUMAN:
+        for way in WAYS:
+            result = _human_run(options, way, case, *data)
             yield Finding(
                 result.called and _human_passes(case, result),
                 f"{case}, {way}: {result}; peaks in Mb {_peaks(result.regions)}",

@@ -62,6 +62,4 @@ def default_sweeps(window_size: int, recombination_rate: float, effective_size: 
 def ages_up_to(oldest: float, effective_size: float) -> Prior:
     """oldest: in Ne generations. Young sweeps are the likelier, since they differ more in kind."""
     generations = oldest * effective_size
-    if not generations:
-        return Prior(fixed=0)
     return Prior(truncated_exponential=(significant(0.4 * generations), significant(generations)))
