@@ -186,7 +186,7 @@ def test_bands_can_be_fixed_or_tuned(folder, choice, kept):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--classes", 2], "multiscale always has five"),
+        (["--classes", 2], "density always has five"),
         (["--architecture", "exchangeable", "--bands", "thesis"], "exchangeable has none"),
         (["--architecture", "bandpass", "--bands", "55-50"], "ranges of allele frequency"),
         (["--architecture", "bandpass", "--bands", "0.5-0.55"], "not as fractions"),

@@ -4,13 +4,16 @@ import numpy as np
 
 from sweepflow.core.frames import CENTRAL_WINDOW
 from sweepflow.explanation.attribution import Attribution, Panel, centred
-from sweepflow.explanation.gradients import along_path, filter_panels, typical_neutral
+from sweepflow.explanation.gradients import along_path, filter_panels, path_shares, typical_neutral
 from sweepflow.features.frames import Frames
 from sweepflow.models.architectures import density
 from sweepflow.models.backend import keras, tf
 from sweepflow.models.curve_network import Along
 from sweepflow.models.model import Model
 from sweepflow.models.network import Arrays
+
+# Its layers are normalised, which bends the score more along the path than others' is.
+_PATH_SHARES = path_shares(160)
 
 
 class CurveGradients:
@@ -53,7 +56,11 @@ class CurveGradients:
     def attribution(self, arrays: Arrays, row: int, label: str, method: str) -> Attribution:
         inputs, centre = self.inputs(arrays, row)
         score, neutral, found = along_path(
-            lambda path: self.scores(path, centre, label), self.baseline(inputs), inputs, method
+            lambda path: self.scores(path, centre, label),
+            self.baseline(inputs),
+            inputs,
+            method,
+            _PATH_SHARES,
         )
         windows = len(found[0])
         panels = [

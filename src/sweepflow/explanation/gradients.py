@@ -9,9 +9,13 @@ from sweepflow.models.backend import keras, tf
 from sweepflow.models.model import Model
 from sweepflow.models.network import Arrays
 
-_PATH_STEPS = 64
-# The frame, the baseline, and then the midpoints of equal steps from one to the other.
-PATH_SHARES = np.append([1, 0], (np.arange(_PATH_STEPS) + 0.5) / _PATH_STEPS).astype(np.float32)
+
+def path_shares(steps: int) -> np.ndarray:
+    """The frame, the baseline, and then the midpoints of equal steps from one to the other."""
+    return np.append([1, 0], (np.arange(steps) + 0.5) / steps).astype(np.float32)
+
+
+PATH_SHARES = path_shares(64)
 
 
 def mirrored_scores(
@@ -33,10 +37,11 @@ def along_path(
     starts: list[np.ndarray],
     ends: list[np.ndarray],
     method: str,
+    shares: np.ndarray = PATH_SHARES,
 ) -> tuple[float, float, list[np.ndarray]]:
     """The scores of one row's inputs and of its baseline, and each input's attribution."""
     integrated = method != "gradient"
-    shares = PATH_SHARES[: None if integrated else 2, None, None]
+    shares = shares[: None if integrated else 2, None, None]
     changes = [end - start for end, start in zip(ends, starts, strict=True)]
     path = [
         tf.constant(start + shares * change, tf.float32)

@@ -32,8 +32,9 @@ _LOSSES = {
     False: {"thinned_fraction": 0.3, "thinned_edge_fraction": 0.7, "added_gap_fraction": 0.1},
     True: {"thinned_fraction": 0.15, "thinned_edge_fraction": 0.35, "added_gap_fraction": 0.1},
 }
-# The share of frames without a sweep that have a stretch under background selection.
-_BACKGROUND_FRACTION = 0.3
+# The share of frames without a sweep that have a stretch under background selection, and the
+# variance in the log density of SNPs that such a stretch in every frame would add.
+_BACKGROUND_FRACTIONS, _BACKGROUND_VARIANCE = (0.05, 0.3), 0.115
 # Data are a chip's or RAD's if SNPs are this far apart, and ρ is this many times π.
 _SPARSE_SPACING, _SPARSE_RATIO = 1000, 4
 _WIDEST_DEPARTURE = 1.5
@@ -263,6 +264,8 @@ def _widen(
     recombination_variation = recombination.layers(size, 0.2 + 0.3 * error)
     if known_rate and scale_known:
         recombination_variation += _departure(draft, recombination.rate / known_rate)
+    # All the scatter that genealogies do not explain could be from selection, and not mutation.
+    background = mutation_spread**2 / _BACKGROUND_VARIANCE + error
     return draft.changed(
         notes=[
             f"Fitted to {len(matcher.observed):,} windows of {size:,} bp.",
@@ -270,7 +273,7 @@ def _widen(
             *data.notes(),
         ],
         segment_windows=WINDOWS_PER_SEGMENT,
-        background_fraction=_BACKGROUND_FRACTION,
+        background_fraction=round(float(np.clip(background, *_BACKGROUND_FRACTIONS)), 3),
         rates_known=scale_known or bool(known_rate),
         histories=histories,
         size_factor=_within_factor(1, 0 if knowledge.demography else 0.2),

@@ -10,8 +10,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, logsumexp
+from scipy.special import logsumexp
 
 from sweepflow.core.frames import CENTRAL_WINDOW, NEAREST_SWEEPS, SWEEP_CLASSES, WINDOWS_PER_FRAME
 from sweepflow.features.frames import Frames
@@ -28,7 +27,7 @@ from sweepflow.models import network
 from sweepflow.models.backend import keras, tf
 from sweepflow.models.curve import PLACES, Truth, position_quantiles
 from sweepflow.models.curve_network import build
-from sweepflow.models.ranges import RANGES
+from sweepflow.models.ranges import OUTSIDE, RANGES
 from sweepflow.runtime.progress import progress
 
 _SCHEDULE = network.Schedule(
@@ -41,6 +40,7 @@ _ARRAYS = {"windows": ("statistics", "spans"), "bins": ("bins",), "cells": ("cel
 _PARTS = {"windows": 1, "bins": BINS_PER_WINDOW, "cells": CELLS_PER_WINDOW}
 _WINDOWS_AT_ONCE, _WINDOWS_FOR_SCALING = 2000, 10_000
 _ONE_UNPOLARISED_IN = 9
+_SHARPNESSES = np.geomspace(0.5, 1.5, 25)
 _OUTCOMES = PLACES * len(SWEEP_CLASSES)
 
 
@@ -143,18 +143,25 @@ def train(training: Features, validation: Features, seed: int) -> dict[str, np.n
 
 
 def _sharpness(weights: network.Arrays, validation: Features) -> float:
-    """The factor on the curve under which true positions are likeliest, among those nearby."""
+    """The factor on the curve with which intervals hold as many sweeps as they should.
+
+    It is judged on the half with the most evidence, since only regions get an interval.
+    """
     frames, truth = Frames.of(validation.arrays), Truth.of(validation, np.random.default_rng(0))
     scanner, inside = Scanner(weights), truth.places >= 0
-    curves = [scanner.scan(frames.windows, *stretch)[0].ravel() for stretch in frames.stretches]
-    curve, places = np.array(curves)[np.nonzero(inside)[0]], truth.places[inside]
-    near = abs(np.arange(curve.shape[1]) - places[:, None]) <= NEAREST_SWEEPS * PLACES
+    curves = np.array([scanner.scan(frames.windows, *stretch)[0] for stretch in frames.stretches])
+    curves = np.pad(curves, [(0, 0), (NEAREST_SWEEPS,) * 2, (0, 0)], constant_values=-np.inf)
+    windows, places = np.divmod(truth.places[inside], PLACES)
+    centres = np.nonzero(inside)[0] * curves.shape[1] + NEAREST_SWEEPS + windows
+    curve, positions = curves.reshape(-1, PLACES), CENTRAL_WINDOW + (places + 0.5) / PLACES
+    highest = np.max([curve[centres + step].max(axis=1) for step in (-1, 0, 1)], axis=0)
+    clear = highest >= np.median(highest)
 
     def misfit(factor: float) -> float:
-        shares = log_softmax(np.where(near, factor * curve, -np.inf), axis=1)
-        return -shares[np.arange(len(places)), places].mean()
+        low, _, high = position_quantiles(factor * curve, centres[clear]).T
+        return abs(np.mean((positions[clear] < low) | (positions[clear] > high)) - OUTSIDE)
 
-    return float(minimize_scalar(misfit, bounds=(0.3, 1.5)).x)
+    return float(min(_SHARPNESSES, key=misfit))
 
 
 def _class_logits(curve: tf.Tensor) -> tf.Tensor:
@@ -176,7 +183,7 @@ class Scanner:
         self._weights, self.network = weights, _network(weights)
         network.load_weights(self.network, weights)
         shapes = [tf.TensorSpec(each.shape) for each in self.network.inputs]
-        self._compiled = tf.function(self.outputs, input_signature=[shapes], autograph=False)
+        self._compiled = tf.function(self.outputs, autograph=False).get_concrete_function(shapes)
 
     def outputs(self, inputs: list[tf.Tensor]) -> list[tf.Tensor]:
         """The curve of either kind of sweep, the logits of the ranges, and those of the classes."""
@@ -194,7 +201,8 @@ class Scanner:
 
     def scan(self, windows: network.Arrays, first: int, end: int) -> list[np.ndarray]:
         """One stretch at a time, since the order of sums may follow the size of a batch."""
-        return [each.numpy()[0] for each in self._compiled(self.inputs(windows, first, end))]
+        inputs = [tf.constant(each) for each in self.inputs(windows, first, end)]
+        return [each.numpy()[0] for each in self._compiled(inputs)]
 
 
 def predict(weights: network.Arrays, frames: Frames) -> dict[str, np.ndarray]:
