@@ -40,7 +40,9 @@ def test_the_steps_in_memory_equal_a_run_from_a_plain_script(tmp_path):
     fitted = api.fit(genome, window_size=50_000)
     training, null = (
         api.featurize(
-            api.simulate(fitted, replicates=70, null=null), architecture="extra-trees", threads=1
+            api.simulate(fitted, replicates=70, null=null, architecture="extra-trees"),
+            architecture="extra-trees",
+            threads=1,
         )
         for null in (False, True)
     )

@@ -24,17 +24,12 @@ def contig(request):
     return with_missing_calls(whole, 0.05, seed=1).without(intervals.span(70_500, 83_000))
 
 
-def coverage(contig, positions, breaking):
+def coverage(positions, breaking, length_before):
     """breaking: for each individual or pair, whether each SNP ends a run."""
     total = np.zeros((len(CUTS) - 1, len(RUN_LENGTHS)))
-    accessible = np.append(0, np.cumsum(intervals.contains(contig.accessible, np.arange(LENGTH))))
     for breaks in breaking:
-        for start, end in pairwise([0, *positions[breaks] + 0.5, LENGTH]):
-            length = (
-                np.diff(np.interp([start, end], np.arange(LENGTH + 1), accessible))[0] / SIZE
-                if end - start > SIZE / 3
-                else 0
-            )
+        ends = np.array([0, *positions[breaks] + 0.5, LENGTH])
+        for (start, end), length in zip(pairwise(ends), np.diff(length_before(ends)), strict=True):
             if length >= 0.5:
                 shares = np.diff(np.clip(CUTS, start, end)) / 1000
                 total += shares[:, None] * length**2 / (length**2 + np.square(RUN_LENGTHS))
@@ -52,8 +47,17 @@ def test_runs_are_those_between_the_snps_that_break_them(contig):
         [abs(one - other) > 0 for one, other in combinations(haplotypes, 2)],
     )
     found = run_coverage(contig, CUTS, SIZE, phased=True)
+    bases = np.append(0, np.cumsum(intervals.contains(contig.accessible, np.arange(LENGTH))))
+    usual = np.median(np.histogram(contig.positions, EDGES)[0] * SIZE / np.diff(bases[EDGES]))
+
+    def in_bases(places):
+        return np.interp(places, np.arange(LENGTH + 1), bases) / SIZE
+
+    def in_snps(places):
+        return np.sum(contig.positions < places[:, None], axis=1) / usual
+
     for index, breaking in enumerate(kinds):
-        expected = coverage(contig, common.positions, breaking)
+        expected = coverage(common.positions, breaking, in_bases if index < 2 else in_snps)
         assert expected.max() > 0.01
         np.testing.assert_allclose(found[:, index], expected, atol=1e-9)
     assert np.isnan(run_coverage(contig, CUTS, SIZE, phased=False)[:, -1]).all()

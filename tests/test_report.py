@@ -58,7 +58,7 @@ def test_with_no_region_the_best_candidates_are_not_calls(tmp_path):
     assert "No region at a false discovery rate of 5%" in text
     assert "Candidate 1 chr1:500,001–600,000 soft q = 0.7 not a call" in text
     assert "it would call 80% of such hard sweeps" in text
-    assert "p-value of 0.0005 or less" in text
+    assert "Power by frequency" in text
     assert "Confusion matrix" in text
     assert "Strength" not in text
 

@@ -1,7 +1,7 @@
 """Long runs of sequence that chromosomes share, which peak sharply at a sweep under way.
 
-A run lies between two SNPs that break it. Its length is counted in accessible bases. Singletons
-break none, since they are errors or mutations younger than what is shared.
+A run lies between two SNPs that break it. Singletons break none, since they are errors or
+mutations younger than what is shared.
 """
 
 from typing import NamedTuple
@@ -22,10 +22,20 @@ _SHORTEST = 0.5
 
 
 class _Marks(NamedTuple):
-    """The stretch's start, each SNP and the stretch's end: in accessible windows, and in cells."""
+    """The stretch's start, each SNP and the stretch's end: in windows of length, and in cells.
+
+    wide: whether each word of 64 SNPs spans enough for a run that counts to lie within it.
+    """
 
     lengths: np.ndarray
     cells: np.ndarray
+    wide: np.ndarray
+
+    @classmethod
+    def of(cls, lengths: np.ndarray, cells: np.ndarray) -> "_Marks":
+        firsts = np.arange(1, len(lengths) - 1, 64)
+        lasts = np.minimum(firsts + 63, len(lengths) - 2)
+        return cls(lengths, cells, lengths[lasts] - lengths[firsts] >= _SHORTEST)
 
 
 @kernel()
@@ -62,8 +72,7 @@ def _add_run(marks: _Marks, first: int, last: int, steps: np.ndarray) -> None:
 
 
 @kernel(allocates=False, inline=True)
-def _add_runs(breaks: np.ndarray, marks: _Marks, wide: np.ndarray, steps: np.ndarray) -> None:
-    """wide: whether each word's SNPs span enough for a run that counts to lie within it."""
+def _add_runs(breaks: np.ndarray, marks: _Marks, steps: np.ndarray) -> None:
     previous = 0
     for word in range(len(breaks)):
         bits = breaks[word]
@@ -71,7 +80,7 @@ def _add_runs(breaks: np.ndarray, marks: _Marks, wide: np.ndarray, steps: np.nda
             rest = bits & (bits - np.uint64(1))
             mark = 64 * word + popcount((bits ^ rest) - np.uint64(1)) + 1
             _add_run(marks, previous, mark, steps)
-            if not wide[word]:
+            if not marks.wide[word]:
                 previous = 64 * word + highest_bit(bits) + 1
                 break
             previous, bits = mark, rest
@@ -79,19 +88,20 @@ def _add_runs(breaks: np.ndarray, marks: _Marks, wide: np.ndarray, steps: np.nda
 
 
 @kernel()
-def _coverage(rows: Rows, marks: _Marks, cells: int, haplotypes: bool) -> np.ndarray:
+def _coverage(
+    rows: Rows, by_bases: _Marks, by_snps: _Marks, cells: int, haplotypes: bool
+) -> np.ndarray:
     """(3 kinds, RUN_LENGTHS, cells). Of haplotypes, only identity is computed."""
-    count, snps = min(rows.individuals, _MOST_COMPARED), len(rows.alleles)
+    count = min(rows.individuals, _MOST_COMPARED)
     columns = _bit_columns(rows, count)
     called, some, both = columns[0], columns[1], columns[2]
     heterozygous, words = (some ^ both) & called, columns.shape[2]
-    wide, breaks = np.empty(words, dtype=np.bool_), np.empty((3, words), dtype=np.uint64)
-    for word in range(words):
-        span = marks.lengths[min(64 * word + 64, snps)] - marks.lengths[64 * word + 1]
-        wide[word] = span >= _SHORTEST
-    steps = np.zeros((3, len(RUN_LENGTHS), cells + 2))
+    breaks, steps = (
+        np.empty((3, words), dtype=np.uint64),
+        np.zeros((3, len(RUN_LENGTHS), cells + 2)),
+    )
     for one in range(count):
-        _add_runs(heterozygous[one], marks, wide, steps[_HOMOZYGOUS])
+        _add_runs(heterozygous[one], by_bases, steps[_HOMOZYGOUS])
         for other in range(one):
             for word in range(words):
                 compared = called[one, word] & called[other, word]
@@ -99,13 +109,22 @@ def _coverage(rows: Rows, marks: _Marks, cells: int, haplotypes: bool) -> np.nda
                 breaks[0, word] = (low | high) & compared
                 breaks[1, word] = low & high & compared | heterozygous[one, word]
                 breaks[2, word] = low & high & compared | heterozygous[other, word]
-            for index in range(1 if haplotypes else 3):
-                _add_runs(breaks[index], marks, wide, steps[_CARRIER if index else _IDENTICAL])
+            _add_runs(breaks[0], by_snps if haplotypes else by_bases, steps[_IDENTICAL])
+            for index in range(1, 1 if haplotypes else 3):
+                _add_runs(breaks[index], by_snps, steps[_CARRIER])
     pairs = count * (count - 1) // 2
     for kind, total in enumerate((count, pairs, 2 * pairs)):
         for row in steps[kind]:
             row[:] = np.cumsum(row) / total
     return steps[:, :, :cells]
+
+
+def _snps_per_window(genotypes: Genotypes, size: int) -> float:
+    """The median, if it were wholly accessible."""
+    edges = np.arange(genotypes.start, genotypes.end + 1, size)
+    bases = intervals.bases_between(genotypes.accessible, edges)
+    snps = np.diff(np.searchsorted(genotypes.positions, edges))[bases > 0]
+    return max(float(np.median(snps * size / bases[bases > 0])), 1) if len(snps) else 1
 
 
 def run_coverage(
@@ -119,17 +138,20 @@ def run_coverage(
     identical: two have the same genotypes.
     carrier: one is homozygous, and another can have that haplotype too. It stands in for phase.
     haplotype: two chromosomes are the same. Without phase it is NaN.
+    The first two are measured in accessible bases. The others are measured in SNPs, as nSL is, of
+    which a window has the stretch's median, so that a lack of SNPs makes no long run.
     """
-    inside = genotypes.within(edges[0], edges[-1]).common(2)
+    whole = genotypes.within(edges[0], edges[-1])
+    inside = whole.common(2)
     places = np.concatenate([edges[:1], inside.positions + 0.5, edges[-1:]])
-    marks = _Marks(
-        intervals.bases_before(inside.accessible, places) / window_size,
-        np.interp(places, edges, np.arange(len(edges))),
-    )
+    in_cells = np.interp(places, edges, np.arange(len(edges)))
+    by_bases = _Marks.of(intervals.bases_before(inside.accessible, places) / window_size, in_cells)
+    snps = np.searchsorted(whole.positions, places) / _snps_per_window(whole, window_size)
+    marks = by_bases, _Marks.of(snps, in_cells)
     cells = len(edges) - 1
     found = np.full((len(RUN_KINDS), len(RUN_LENGTHS), cells), np.nan)
-    found[:-1] = _coverage(rows_of(inside, phased=False), marks, cells, False)
+    found[:-1] = _coverage(rows_of(inside, phased=False), *marks, cells, False)
     if phased:
-        found[-1] = _coverage(rows_of(inside, phased=True), marks, cells, True)[_IDENTICAL]
+        found[-1] = _coverage(rows_of(inside, phased=True), *marks, cells, True)[_IDENTICAL]
     # Adding and taking away the weights leaves errors of rounding.
     return abs(found.round(10)).transpose(2, 0, 1)
