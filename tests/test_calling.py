@@ -1,6 +1,7 @@
 """Calling, on scores that are drawn from known distributions instead of coming from a model."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -192,6 +193,32 @@ def test_recalibration_grows_gradually_with_the_genome(tmp_path):
     # The background is 3 above the null.
     assert 20 > kept[0] > kept[1] > kept[3] == pytest.approx(17.1, abs=0.3)
     assert kept[1] - kept[2] < 0.05
+
+
+def test_a_short_genome_that_is_all_one_sweeps_shoulder_keeps_its_sweep(tmp_path):
+    def edit(observed):
+        evidence = 9 - 0.25 * abs(np.arange(50) - 25)
+        observed.arrays["log_probabilities"][:] = as_a_curve_gives(evidence)
+
+    assert called(tmp_path, windows=50, edit=edit)[0] == [25]
+    assert evidence_at(tmp_path, 25) > 9
+
+
+def as_a_curve_gives(evidence):
+    others = np.convolve(np.exp(evidence), (np.arange(11) != 5) / 10, mode="same")
+    hard, linked = evidence, np.log(others)
+    return log_softmax(np.column_stack([hard, hard, linked, linked, 0 * hard]), axis=1)
+
+
+def test_the_top_of_a_curve_comes_before_a_sharper_bump_on_its_side():
+    evidence = 12 - 0.2 * abs(np.arange(60) - 25.0)
+    evidence[38] += 2
+    starts = SIZE * np.arange(60)
+    columns = {"chrom": np.full(60, "1"), "start": starts, "end": starts + SIZE}
+    observed = scores(evidence, evidence, columns, np.random.default_rng(1))
+    observed.arrays["log_probabilities"] = as_a_curve_gives(evidence)
+    assert Peaks.of(observed).rows[0] == 38
+    assert Peaks.of(replace(observed, model=MODEL.changed(architecture="density"))).rows[0] == 25
 
 
 def test_the_shoulders_of_strong_sweeps_take_no_evidence_from_them(tmp_path):

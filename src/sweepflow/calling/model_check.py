@@ -197,12 +197,12 @@ def check_model(scores: Scores, peaks: Peaks, null: Null) -> Check:
     farthest = np.quantile(remoteness[scores.usable], 1 - _LEAST_BACKGROUND, method="lower")
     background = scores.usable & ((remoteness > 1) | (remoteness >= farthest))
     agreement = _Agreement.of(scores.take(background), null.neutral)
-    # Under a null that does not fit, some likely sweeps are only a raised background. The
-    # shoulders of the others have no say, however little else is left.
+    # Under a null that does not fit, some likely sweeps are only a raised background. But a short
+    # genome may be all shoulder, so a large shift earns more say only for windows without evidence.
     windows, shift = int(background.sum()), _shift(raw[background], null)
-    raised = _say(windows, shift=shift) * max(shift, 0) * null.evidence.std()
-    clear = _remoteness(scores, peaks, raw - raised, null) > 1
-    evidence = _recalibrate(raw, clear, null)
+    say = max(_say(windows), _say(int(np.sum(raw[background] <= 0)), shift=shift))
+    raised = say * max(shift, 0) * null.evidence.std()
+    evidence = _recalibrate(raw, _remoteness(scores, peaks, raw - raised, null) > 1, null)
 
     worst = agreement.worst
     grounds = (

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from sweepflow.calling.windows import grouped
 from sweepflow.core.frames import NEAREST_SWEEPS
+from sweepflow.models.registry import SCANNING
 from sweepflow.models.scores import Scores
 
 # A peak takes in neighbours that have at least this share of its p_sweep.
@@ -28,6 +28,12 @@ def window_numbers(scores: Scores) -> np.ndarray:
     return contig_numbers * 2**40 + scores.columns["start"] // scores.definition.window_size
 
 
+def _with_neighbours(logs: np.ndarray, adjacent: np.ndarray) -> np.ndarray:
+    before = np.append(-np.inf, np.where(adjacent, logs[:-1], -np.inf))
+    after = np.append(np.where(adjacent, logs[1:], -np.inf), -np.inf)
+    return np.logaddexp(logs, np.logaddexp(before, after) + np.log(_NEIGHBOUR_WEIGHT))
+
+
 @dataclass(frozen=True)
 class Peaks:
     """Rows of the windows: each one's own, its first and its last, from the highest down.
@@ -43,13 +49,13 @@ class Peaks:
     @classmethod
     def of(cls, scores: Scores) -> "Peaks":
         numbers = window_numbers(scores)
-        sweep, linked, neutral = grouped(scores.log_probabilities)
-        with np.errstate(invalid="ignore"):
-            odds = sweep - np.logaddexp(linked, neutral)
-        p_sweep, adjacent = np.nan_to_num(expit(odds)), np.diff(numbers) == 1
-        before, after = np.append(0, p_sweep[:-1] * adjacent), np.append(p_sweep[1:] * adjacent, 0)
+        sweep, _, neutral = grouped(scores.log_probabilities)
+        p_sweep, adjacent = np.nan_to_num(np.exp(sweep)), np.diff(numbers) == 1
+        # A curve along the chromosome compares distant places, which single frames cannot.
+        scans = scores.model.architecture in SCANNING
+        log_density = sweep - neutral if scans else sweep
         # A true sweep raises its neighbours too, which tells it from a lone high window.
-        heights = p_sweep + _NEIGHBOUR_WEIGHT * (before + after)
+        heights = _with_neighbours(np.nan_to_num(log_density, nan=-np.inf), adjacent)
         near = np.searchsorted(numbers, numbers[:, None] + [-NEAREST_SWEEPS, NEAREST_SWEEPS + 1])
         claimed, found = ~scores.usable, []
         for row in np.argsort(-heights, kind="stable"):

@@ -64,8 +64,9 @@ _ALL = (
 )
 ARCHITECTURES = {each.name: each for each in _ALL}
 DEFAULT_ARCHITECTURE = _ALL[0].name
+SCANNING = {each.name for each in _ALL if each.scans}
 
 
 def learns_from_frames(name: str | None) -> bool:
     """Whether single frames are all that an architecture needs for training."""
-    return not ARCHITECTURES[name or DEFAULT_ARCHITECTURE].scans
+    return (name or DEFAULT_ARCHITECTURE) not in SCANNING

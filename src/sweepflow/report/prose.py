@@ -7,7 +7,7 @@ from sweepflow.calling.summary import Verdict
 from sweepflow.core.frames import SWEEP_CLASSES, WINDOWS_PER_FRAME
 from sweepflow.core.wording import number
 from sweepflow.formats.genes import Gene
-from sweepflow.models.registry import ARCHITECTURES
+from sweepflow.models.registry import ARCHITECTURES, SCANNING
 from sweepflow.report.classifier_figures import scaled_units
 from sweepflow.results.population import Candidate, Population
 from sweepflow.scenario.model import Scenario
@@ -172,9 +172,8 @@ def methods(population: Population) -> str:
     how_many, classes = "five", "a hard sweep, a soft sweep, linked to either, or neutral"
     if len(population.classes) == 2:
         how_many, classes = "two", "a sweep or neutral"
-    context = f"the {WINDOWS_PER_FRAME} windows centred on it"
-    if name in ARCHITECTURES and ARCHITECTURES[name].scans:
-        context = "the sequence around it"
+    frame = f"the {WINDOWS_PER_FRAME} windows centred on it"
+    context = "the sequence around it" if name in SCANNING else frame
     verb = "tried to scan" if population.powerless else "scanned"
     sentences = [
         f"We {verb} {snps}{sample} for selective sweeps with "

@@ -83,7 +83,7 @@ def _peaks(sets: list[tuple[Features, Maps]]) -> tuple[str, Specification]:
     header = ("network", "method", "central sweeps", "linked sweeps")
     return (
         table(header, ((*key, *each) for key, each in cells.items())),
-        panels(rows, 4, 150, 130, mark="line", encoding=encoding),
+        panels(rows, len(NETWORKS), 150, 130, mark="line", encoding=encoding),
     )
 
 
@@ -106,7 +106,7 @@ def _removal(
         "y": quantity("y", "Fall of the score (log odds)"),
         "color": colours("method", _COLOURS),
     }
-    figure = panels(rows, 4, 150, 130, mark="line", encoding=encoding)
+    figure = panels(rows, len(NETWORKS), 150, 130, mark="line", encoding=encoding)
     return table(("network", *_COLOURS), cells), figure
 
 

@@ -14,7 +14,7 @@ from sweepflow.models.training import train
 from sweepflow.runtime.output import write_json
 from validation.studies.simulations import TEST_SEED, simulated, variant
 
-NETWORKS = ("multiscale", "diploshic", "bandpass", "exchangeable")
+NETWORKS = ("density", "multiscale", "diploshic", "bandpass", "exchangeable")
 BAND_SEEDS = (1, 2, 3)
 _EVERY_ARRAY = {name for each in ARCHITECTURES.values() for name in each.arrays}
 
@@ -30,7 +30,7 @@ def _plans(*, derived: bool) -> dict[str, dict[str, Any]]:
     }
     if derived:
         return plans | {"bandpass, derived, the thesis's bands": {"bands": "thesis"}}
-    others = ("multiscale", "diploshic", "extra-trees", "exchangeable")
+    others = ("density", "multiscale", "diploshic", "extra-trees", "exchangeable")
     return (
         {name: {"architecture": name} for name in others}
         | {"exchangeable, two classes": {"architecture": "exchangeable", "classes": 2}}
