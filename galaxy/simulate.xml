@@ -32,9 +32,9 @@ sweepflow simulate
         </test>
     </tests>
     <help><![CDATA[
-It simulates short stretches of genome under a scenario. Run it twice: once for **training**, which
+It simulates stretches of genome under a scenario. Run it twice: once for **training**, which
 gives hard sweeps, soft sweeps, their flanks and neutral stretches, and once for the **null**, which
-shows how often the classifier sees a sweep where there is none. The two share no simulation.
+shows how often a region is false, and how often a sweep is found. The two share no simulation.
 
 @STEPS@
     ]]></help>

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sweepflow.core.frames import WINDOWS_PER_SEGMENT
 from sweepflow.features.diploshic_sets import read_fvec_folder
 from sweepflow.features.rows import Features
 from sweepflow.fitting.scales import default_sweeps
@@ -17,7 +18,6 @@ from sweepflow.models.options import TrainingOptions
 from sweepflow.models.registry import ARCHITECTURES, DEFAULT_ARCHITECTURE
 from sweepflow.models.training import train
 from sweepflow.scenario.model import Scenario
-from sweepflow.simulation.options import SimulationOptions
 from validation.benchmarks.peers import diploshic_training, is_installed
 from validation.studies.simulations import TEST_SEED, simulated, variant
 
@@ -28,6 +28,7 @@ def _default_priors() -> Scenario:
     """Human rates at a constant size, with the sweeps that `fit` would choose."""
     return variant("constant").changed(
         window_size=150_000,
+        segment_windows=WINDOWS_PER_SEGMENT,
         mutation_rate=1.25e-8,
         recombination_rate=1e-8,
         histories=[[{"generations_ago": 0, "size": 10_000}]],
@@ -94,7 +95,6 @@ def main() -> None:
     parser.add_argument(
         "--replicates",
         type=int,
-        default=SimulationOptions().per_class(segments=False),
         help="per class",
     )
     parser.add_argument("--seed", type=int, nargs="+", default=[1, 2, 3])

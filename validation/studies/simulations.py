@@ -28,7 +28,7 @@ def variant(
 
 
 def simulated(
-    scenario: Scenario, replicates: int, seed: int, wanted: Collection[str], threads: int
+    scenario: Scenario, replicates: int | None, seed: int, wanted: Collection[str], threads: int
 ) -> Features:
     options = SimulationOptions(replicates=replicates, seed=seed)
     return featurize([simulate(Simulator.of(scenario), options)], Request(wanted), threads=threads)
