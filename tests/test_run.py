@@ -51,7 +51,10 @@ def results(vcf):
 def test_the_planted_sweep_is_the_only_region(results):
     (region,) = read_rows(results / "sweeps.tsv")
     assert (region["chrom"], region["class"] == "soft") == ("2", False)
-    assert int(region["position_low"]) <= 1_500_000 <= int(region["position_high"])
+    start, low, high, end = (
+        int(region[at]) for at in ("start", "position_low", "position_high", "end")
+    )
+    assert start <= low <= 1_500_000 <= high < end
     assert abs(int(region["peak"]) - 1_500_000) < 100_000
     assert (
         (results / "sweeps.bed").read_text().startswith(f"2\t{region['start']}\t{region['end']}\t")

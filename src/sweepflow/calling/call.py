@@ -107,8 +107,9 @@ def _scan(scores: Scores, simulated: Scores | None, options: CallOptions) -> Sca
     windows = window_table(scores, check.evidence, options.prevalence, inverted)
     if not check.summary.withheld:
         windows["q_value"][scores.usable] = 1
-        for first, last, q_value in zip(peaks.first, peaks.last, q_values, strict=True):
-            windows["q_value"][first : last + 1] = q_value
+        wide, column = peaks.widened(scores), windows["q_value"]
+        for first, last, q_value in zip(wide.first, wide.last, q_values, strict=True):
+            column[first : last + 1] = np.minimum(column[first : last + 1], q_value)
     candidates = candidate_table(scores, windows, peaks, p_values, q_values, scenario)
     # A sweep may be likelier in one of several neighbours than in the peak's window itself, but a
     # region has to be somewhere.

@@ -138,7 +138,7 @@ def _recalibrate(evidence: np.ndarray, background: np.ndarray, null: Null) -> np
     """
     if not (own := evidence[background]).size:
         return evidence
-    say = _say(len(own), np.count_nonzero(~np.isnan(evidence)) - len(own), _shift(own, null))
+    say = _say(len(own), int(np.sum(~np.isnan(evidence))) - len(own), _shift(own, null))
     simulated, observed = (np.quantile(each, [0.5, 0.85]) for each in (null.evidence, own))
     middle, upper = simulated + say * (observed - simulated)
     stretch = max((upper - middle) / (simulated[1] - simulated[0]), 1)

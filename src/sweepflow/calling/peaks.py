@@ -1,11 +1,11 @@
 """The peaks of a scan, which are found in the same way in a genome and in its null."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sweepflow.calling.windows import grouped
-from sweepflow.core.frames import NEAREST_SWEEPS
+from sweepflow.core.frames import CENTRAL_WINDOW, NEAREST_SWEEPS
 from sweepflow.models.registry import SCANNING
 from sweepflow.models.scores import Scores
 
@@ -80,6 +80,16 @@ class Peaks:
             claimed[min(first, near[row, 0]) : max(last + 1, near[row, 1])] = True
             found.append((row, first, last, numbers[row]))
         return cls(*np.array(found, dtype=np.int64).reshape(-1, 4).T)
+
+    def widened(self, scores: Scores) -> "Peaks":
+        """With the windows that its position interval reaches, if that is read off a curve."""
+        if scores.model.architecture not in SCANNING or "estimates" not in scores.arrays:
+            return self
+        interval = scores.arrays["estimates"][self.rows, 0] // scores.definition.window_size
+        low, _, high = (self.numbers[:, None] + interval.astype(np.int64) - CENTRAL_WINDOW).T
+        numbers = window_numbers(scores)
+        first, last = np.searchsorted(numbers, low), np.searchsorted(numbers, high, "right") - 1
+        return replace(self, first=np.minimum(first, self.first), last=np.maximum(last, self.last))
 
     def prominences(self, evidence: np.ndarray) -> np.ndarray:
         """Each one's evidence, less any that lasts all the way to a higher peak.

@@ -77,11 +77,11 @@ def candidate_table(
     scenario: that on whose scale the estimates are.
     """
     rows, withheld = peaks.rows, np.isnan(q_values)
-    start, end = windows["start"][peaks.first], windows["end"][peaks.last]
+    start, end, wide = windows["start"], windows["end"], peaks.widened(scores)
     table = {
         "chrom": windows["chrom"][rows],
-        "start": start,
-        "end": end,
+        "start": start[wide.first],
+        "end": end[wide.last],
         "peak": (windows["start"][rows] + windows["end"][rows]) // 2,
         "class": sweep_classes(windows, rows),
         "p_sweep": windows["p_sweep"][rows],
@@ -91,7 +91,7 @@ def candidate_table(
     table["peak_window"] = windows["start"][rows]
     if "estimates" in scores.arrays and scenario:
         table |= _estimates(scores.take(rows), scenario)
-        table["peak"] = np.clip(table.pop("position"), start, end - 1)
+        table["peak"] = np.clip(table.pop("position"), start[peaks.first], end[peaks.last] - 1)
     order = np.lexsort([np.arange(len(rows)), np.nan_to_num(p_values)])
     likely = np.where(withheld, table["p_sweep"] > 0.5, p_values <= _LISTED_P_VALUE)
     listed = likely[order] | (q_values[order] < 1) | (np.arange(len(rows)) < _LEAST_LISTED)
