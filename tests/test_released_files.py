@@ -150,6 +150,7 @@ def test_later_steps_take_the_stored_files(tmp_path):
         read_rows(each / "windows.tsv") for each in (tmp_path, STORED / "results/all")
     )
     assert [row["p_sweep"] for row in found] == [row["p_sweep"] for row in expected]
+    assert all(0 < float(row["q_value"]) <= 1 for row in read_rows(tmp_path / "candidates.tsv"))
     folders = (STORED / "results/all", STORED / "results-two-sizes/all")
     sweepflow("plot", *folders, "--out", tmp_path / "report.html")
     assert "peak at 88,352" in (tmp_path / "report.html").read_text()

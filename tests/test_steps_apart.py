@@ -9,6 +9,8 @@ import pytest
 from populations import neutral_contig, refusal, sweepflow
 from test_released_files import STORED
 
+from sweepflow import api
+from sweepflow.extraction.genome import Genome
 from sweepflow.features.store import read_features
 from sweepflow.formats.ms import read_ms
 from sweepflow.formats.vcf_writer import write_vcf
@@ -85,6 +87,15 @@ def test_ms_files_of_a_fitted_scenario_are_masked_once(tmp_path):
         assert arrays["accessible"][:, 5].mean() < 0.6
         diversity.append(arrays["statistics"][:, 5, 0].mean())
     assert diversity[1] == pytest.approx(diversity[0], rel=0.1)
+
+
+def test_max_age_narrows_the_ages_in_units_of_the_fitted_size():
+    genome = Genome([STORED / "all.genotypes"])
+    for options, share in (({}, 0.5), ({"max_age": 0.1}, 0.1)):
+        scenario = api.fit(genome, window_size=10_000, **options).scenario
+        assert scenario.sweeps.age.bounds[1] == pytest.approx(
+            share * scenario.effective_size(), rel=0.01
+        )
 
 
 def test_estimates_and_report_are_on_the_scale_of_this_runs_scenario(tmp_path):
