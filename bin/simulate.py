@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sweepflow.core.frames import CLASSES
 from sweepflow.core.options import REQUIRED, option
-from sweepflow.models.registry import ARCHITECTURES, learns_from_frames
+from sweepflow.models.registry import ARCHITECTURES, needs_only_frames
 from sweepflow.pipeline.command import run_script
 from sweepflow.pipeline.settings import ObservationFile, WindowSize, output, scenario_option
 from sweepflow.runtime.options import Shards, Threads
@@ -50,7 +50,7 @@ def main(settings: Settings) -> None:
     read = settings.input_files() + scenario_files(simulator.scenario, settings.scenario)
     protect_inputs({"--out": settings.out, "the table of parameters": table}, read)
 
-    frames = bool(table) or (learns_from_frames(settings.architecture) and not settings.null)
+    frames = bool(table) or needs_only_frames(settings.architecture, null=settings.null)
     made = simulate(
         simulator, settings, null=settings.null, frames=frames, label=settings.class_, part=settings
     )

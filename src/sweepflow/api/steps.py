@@ -22,7 +22,7 @@ from sweepflow.formats.genes import read_genes
 from sweepflow.models import balancing
 from sweepflow.models.model import Model, choose_architecture
 from sweepflow.models.options import TrainingOptions
-from sweepflow.models.registry import learns_from_frames
+from sweepflow.models.registry import needs_only_frames
 from sweepflow.models.scores import Scores
 from sweepflow.pipeline.settings import RunSettings, WindowSize
 from sweepflow.results.population import Population, Results
@@ -74,9 +74,7 @@ def simulate(
     simulator: Simulator, *, null: bool = False, architecture: str | None = None, **options: Any
 ) -> Simulations:
     """Replicates for training, or for the null. They are made as they are used."""
-    frames = (
-        learns_from_frames(TrainingOptions(architecture=architecture).architecture) and not null
-    )
+    frames = needs_only_frames(TrainingOptions(architecture=architecture).architecture, null=null)
     return batches.simulate(simulator, SimulationOptions(**options), null=null, frames=frames)
 
 

@@ -150,8 +150,9 @@ def _remoteness(scores: Scores, peaks: Peaks, evidence: np.ndarray, null: Null) 
     numbers, remoteness = window_numbers(scores), np.full(len(scores), np.inf)
     _, q_values = null.significance(peaks, evidence, int(scores.usable.sum()))
     lows = np.concatenate([[-(2**40)], numbers[evidence <= 0], [2**62]])
+    contigs = numbers >> 40
     for row in peaks.rows[q_values <= _LIKELY_Q_VALUE]:
-        contig = slice(*np.searchsorted(numbers >> 40, (numbers[row] >> 40) + np.arange(2)))
+        contig = slice(*np.searchsorted(contigs, [contigs[row], contigs[row] + 1]))
         after = np.searchsorted(lows, numbers[row])
         left, right = np.clip(lows[after - 1 : after + 1], numbers[contig][0], numbers[contig][-1])
         reach = max(_FADING * (right - left) / 2, _LEAST_REACH)

@@ -49,9 +49,10 @@ class CurveGradients:
         logits = self._scanner.outputs(inputs)[2][:, centre - CENTRAL_WINDOW]
         return tf.reduce_sum(logits * weights.astype(np.float32), axis=1)
 
-    def _padded(self, values: np.ndarray, centre: int, windows: int) -> np.ndarray:
-        absent = self._reach - np.array([centre, windows - 1 - centre])
-        return np.pad(values, [absent * (len(values) // windows), (0, 0)])
+    def _padded(self, values: np.ndarray, centre: int) -> np.ndarray:
+        """values: (windows, names)."""
+        absent = self._reach - np.array([centre, len(values) - 1 - centre])
+        return np.pad(values, [absent, (0, 0)])
 
     def attribution(self, arrays: Arrays, row: int, label: str, method: str) -> Attribution:
         inputs, centre = self.inputs(arrays, row)
@@ -67,7 +68,7 @@ class CurveGradients:
             Panel(
                 title,
                 names,
-                self._padded(values.reshape(windows, -1, len(names)).sum(axis=1), centre, windows),
+                self._padded(values.reshape(windows, -1, len(names)).sum(axis=1), centre),
             )
             for (title, names), values in zip(self._names.items(), found, strict=True)
         ]
@@ -81,9 +82,7 @@ class CurveGradients:
             Panel(
                 at.title,
                 at.names,
-                self._padded(
-                    at.values.reshape(windows, -1, len(at.names)).mean(axis=1), centre, windows
-                ),
+                self._padded(at.values.reshape(windows, -1, len(at.names)).mean(axis=1), centre),
             )
             for at in filter_panels(self._convolutions, inputs, rows_axis=0)
         ]

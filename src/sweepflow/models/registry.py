@@ -67,6 +67,6 @@ DEFAULT_ARCHITECTURE = _ALL[0].name
 SCANNING = {each.name for each in _ALL if each.scans}
 
 
-def learns_from_frames(name: str | None) -> bool:
-    """Whether single frames are all that an architecture needs for training."""
-    return (name or DEFAULT_ARCHITECTURE) not in SCANNING
+def needs_only_frames(name: str | None, *, null: bool) -> bool:
+    """Whether single frames will do for an architecture's simulations. For a null they never do."""
+    return not null and (name or DEFAULT_ARCHITECTURE) not in SCANNING

@@ -19,7 +19,7 @@ from sweepflow.fitting.options import FitOptions
 from sweepflow.formats.table_reader import split_cells
 from sweepflow.formats.text import open_text
 from sweepflow.models.options import TrainingOptions
-from sweepflow.models.registry import learns_from_frames
+from sweepflow.models.registry import needs_only_frames
 from sweepflow.pipeline.settings import Launch, NextflowSettings, Populations
 from sweepflow.report.options import ReportOptions
 from sweepflow.results.folder import VERSIONS, scan_folders
@@ -162,7 +162,9 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
         PlannedScan(window_size=size, prefix=f"{at}/".removeprefix("./"), trains=settings.trains(n))
         for n, (size, at) in enumerate(sizes)
     ]
-    replicates = settings.per_class(segments=not learns_from_frames(settings.architecture))
+    replicates = settings.per_class(
+        segments=not needs_only_frames(settings.architecture, null=False)
+    )
     return DataSet(
         id=name,
         source=source,

@@ -24,7 +24,7 @@ from sweepflow.formats.genes import Annotation, read_genes
 from sweepflow.models.balancing import balance
 from sweepflow.models.classifier import predict
 from sweepflow.models.model import Model, choose_architecture
-from sweepflow.models.registry import learns_from_frames
+from sweepflow.models.registry import needs_only_frames
 from sweepflow.models.store import read_model, write_model
 from sweepflow.models.training import train
 from sweepflow.pipeline.settings import RunSettings
@@ -212,7 +212,7 @@ def _simulate(
     simulator: Simulator, options: SimulationOptions, architecture: str | None, *, null: bool
 ) -> Simulations:
     return simulate(
-        simulator, options, null=null, frames=learns_from_frames(architecture) and not null
+        simulator, options, null=null, frames=needs_only_frames(architecture, null=null)
     )
 
 
