@@ -34,6 +34,7 @@ def main(settings: Settings) -> None:
     from sweepflow.extraction.genome import Genome
     from sweepflow.fitting.fit import fit
     from sweepflow.models.store import read_model
+    from sweepflow.pipeline.groups import writing_groups
     from sweepflow.scenario.files import (
         holds_templates_of,
         load_scenario,
@@ -50,14 +51,15 @@ def main(settings: Settings) -> None:
     if settings.any_window_size and not settings.model:
         logger.warning("--any-window-size has no effect without --model.")
 
-    fitted = fit(
-        Genome(settings.genotypes),
-        settings,
-        window_size=settings.window_size,
-        scenario=given,
-        model=read_model(settings.model) if settings.model else None,
-        any_window_size=settings.any_window_size,
-    )
+    with writing_groups(settings.out.parent, settings.out.stem):
+        fitted = fit(
+            Genome(settings.genotypes),
+            settings,
+            window_size=settings.window_size,
+            scenario=given,
+            model=read_model(settings.model) if settings.model else None,
+            any_window_size=settings.any_window_size,
+        )
     save_scenario(settings.out, fitted.scenario, fitted.templates, templates)
 
 

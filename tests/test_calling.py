@@ -17,6 +17,7 @@ from sweepflow.features.rows import Observed
 from sweepflow.models.scores import ModelCard, Scores, write_scores
 from sweepflow.results.folder import SENTENCES, new_figures
 from sweepflow.results.store import write_population
+from sweepflow.scenario.files import load_scenario
 from sweepflow.simulation.batches import Simulated
 from validation.helpers import read_rows
 
@@ -243,6 +244,7 @@ def test_an_inflated_background_is_recalibrated_and_keeps_its_sweep(tmp_path, wi
 def test_calls_are_withheld_when_the_data_are_unlike_the_null(tmp_path, windows, shift):
     peaks, summary = called(tmp_path, [50], windows=windows, shift=shift)
     assert (peaks, summary["model_check"]["verdict"]) == ([], "withheld")
+    assert summary["model_check"]["cause"] in ("ld_decay", "statistics")
     assert read_rows(tmp_path / "candidates.tsv")[0]["peak"] == "50500"
 
 
@@ -257,14 +259,42 @@ def test_withheld_candidates_are_led_by_a_broad_sweep_and_not_by_a_lone_high_win
     assert (int(best["peak"]) // SIZE, best["p_value"]) == (300, "NA")
 
 
-@pytest.mark.parametrize(("diversity", "flagged"), [(10, range(300, 320)), (2, [])])
-def test_long_linkage_is_flagged_as_an_inversion_only_with_normal_diversity(
-    tmp_path, diversity, flagged
-):
+def test_a_window_is_flagged_as_the_likeliest_decoy_if_it_probably_holds_one(tmp_path):
     def edit(observed):
-        observed.arrays["decay"][:, -1] = np.where(np.arange(1000) // 20 == 15, 20, 10)
-        observed.arrays["statistics"][300:320, 0] = diversity
+        observed.arrays["decoys"] = np.full((1000, 3), 0.1)
+        observed.arrays["decoys"][[300, 500]] = [[0.1, 0.3, 0.2], [0.9, 0, 0]]
 
-    called(tmp_path, edit=edit)
-    flags = [row["flag"] for row in read_rows(tmp_path / "windows.tsv")]
-    assert [row for row, flag in enumerate(flags) if flag != "."] == list(flagged)
+    assert called(tmp_path, [500], edit=edit)[0] == [500]
+    flags = {at: row["flag"] for at, row in enumerate(read_rows(tmp_path / "windows.tsv"))}
+    flagged = {at: flag for at, flag in flags.items() if flag != "."}
+    assert flagged == {300: "possible_inversion", 500: "possible_deletion"}
+    assert read_rows(tmp_path / "sweeps.tsv")[0]["flag"] == "possible_deletion"
+
+
+@pytest.mark.parametrize(("shift", "expected"), [(0, {"1": 50, "X": 100}), (5, {"1": 50})])
+def test_each_kind_of_contig_is_judged_by_its_own_null_under_one_fdr(shift, expected):
+    """On X all odds are higher by 14, so what would be a sweep elsewhere is none there."""
+    generator, starts = np.random.default_rng(1), SIZE * np.arange(400)
+    main = load_scenario("paper-constant")
+    scenario = main.changed(other_kinds=[main.changed(observation={"contigs": ["X"]})])
+    parts = []
+    for kind, (contig, site) in enumerate({"1": 50, "X": 100}.items()):
+        odds = np.array(neutral_odds(400, generator)) + 14 * kind
+        odds[0, [site, 300]] = 50, 10 * kind
+        columns = {"chrom": np.full(400, contig), "start": starts, "end": starts + SIZE}
+        parts.append(
+            scores(*odds, columns | {"status": np.full(400, "ok")}, generator, shift * kind)
+        )
+        null = null_scores(generator)
+        null.arrays["log_probabilities"][:, -1] -= 14 * kind
+        null.columns["index"] += 1000 * kind
+        columns = null.columns | {"kind": np.full(len(null), kind)}
+        origins = (Simulated(purpose="null", scenario=scenario),)
+        parts.append(replace(null, columns=columns, origins=origins))
+    found = api.call(*parts)
+    assert {row["chrom"]: row["peak"] // SIZE for row in found.sweeps.rows()} == expected
+    assert len(found.sweeps) == len(expected) and not found.withheld
+    [x] = found.summary.other_kinds
+    assert (x.contigs, x.model_check.withheld) == (["X"], bool(shift))
+    worst = found.sweeps.rows()[-1]
+    assert worst["q_value"] == pytest.approx(worst["p_value"] * 400)

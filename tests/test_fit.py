@@ -1,3 +1,4 @@
+import contextlib
 from dataclasses import replace
 
 import msprime
@@ -5,10 +6,17 @@ import numpy as np
 import pytest
 from populations import extracted, neutral_contig, refusal, sweepflow, with_missing_calls
 
+from sweepflow.core.errors import InputError
 from sweepflow.core.history import SizeHistory
+from sweepflow.extraction.genome import Genome
 from sweepflow.features.store import read_features
-from sweepflow.fitting.size_history import branch_length_weights
+from sweepflow.fitting.frames import Sample
+from sweepflow.fitting.linkage import Decay
+from sweepflow.fitting.refusals import check_scale
+from sweepflow.fitting.survey import survey
+from sweepflow.observation.observe import templates_of
 from sweepflow.scenario.files import load_scenario, load_templates, save_scenario
+from validation.verification import observing
 
 
 def fitted(genotypes, *options):
@@ -21,15 +29,6 @@ def contigs():
     return [neutral_contig(seed, name=str(seed), length=3_000_000) for seed in (1, 2, 3)]
 
 
-@pytest.mark.parametrize("chromosomes", [4, 11, 500])
-def test_the_expected_spectrum_at_constant_size_is_theta_over_i(chromosomes):
-    minor = np.arange(1, chromosomes // 2 + 1)
-    times = SizeHistory.constant(1).first_coalescence_times(np.arange(2, chromosomes + 1))
-    expected = 4 * (1 / minor + 1 / (chromosomes - minor)) / (1 + (2 * minor == chromosomes))
-    found = branch_length_weights(chromosomes, minor, chromosomes - 1) @ times
-    assert found == pytest.approx(expected)
-
-
 def test_theta_rho_and_a_constant_size_are_recovered_despite_missing_calls(tmp_path, contigs):
     genotypes = extracted(tmp_path, [with_missing_calls(each, 0.25, 1) for each in contigs])
     scenario = fitted(genotypes, "--mutation-rate", 2.5e-8)
@@ -37,7 +36,7 @@ def test_theta_rho_and_a_constant_size_are_recovered_despite_missing_calls(tmp_p
     assert history.size_at(np.array([2000, 10_000, 40_000])) == pytest.approx(10_000, rel=0.35)
     assert history.effective_size() == pytest.approx(10_000, rel=0.07)
     assert scenario.recombination_rate.quantile(0.5) == pytest.approx(1e-8, rel=0.4)
-    assert scenario.window_size == 70_000
+    assert scenario.window_size == 100_000
     seen = scenario.observation
     assert min(seen.thinned_fraction, seen.thinned_edge_fraction, seen.added_gap_fraction) > 0
     templates = load_templates(scenario, tmp_path / "scenario.yaml")
@@ -76,15 +75,73 @@ def test_a_filter_on_rare_alleles_is_detected(tmp_path, contigs, least):
     assert (scenario.observation.minimum_minor_count, scenario.sample_size) == (least, 30)
 
 
-def test_other_kinds_of_contig_are_skipped_unless_alone(tmp_path, contigs):
-    named = [
-        replace(each, contig=name)
-        for each, name in zip(contigs, ("chr1", "chrM", "chrX"), strict=True)
+def test_a_long_contig_of_another_kind_gets_its_own_scenario_and_a_short_one_is_skipped(
+    tmp_path, contigs
+):
+    x = neutral_contig(4, name="chrX", length=2_000_000, rates=(1.25e-8, 1e-8))
+    named = [*contigs[:2], x, replace(contigs[2].within(0, 16_000), contig="chrM")]
+    scenario = fitted(extracted(tmp_path, named), "--mutation-rate", 2.5e-8)
+    assert scenario.observation.skipped_contigs == {"chrM": "organelle"}
+    assert scenario.kind_of(["1", "chrX"]) == [0, 1]
+    assert scenario.other_kinds[0].effective_size() == pytest.approx(5000, rel=0.15)
+    templates = load_templates(scenario, tmp_path / "scenario.yaml")
+    assert [len(templates_of(templates, kind)) for kind in (0, 1)] == [60, 20]
+    alone = fitted(extracted(tmp_path, [x]), "--scenario", "paper-constant")
+    assert not alone.other_kinds and not alone.observation.skipped_contigs
+
+
+def test_low_depth_is_found_and_bends_neither_size_nor_recombination(tmp_path):
+    generator, read = np.random.default_rng(1), observing.read_at(3)
+    made = [
+        neutral_contig(seed, name=str(seed), length=4_000_000, individuals=30) for seed in (1, 2)
     ]
-    options = ("--scenario", "paper-constant")
-    skipped = fitted(extracted(tmp_path, named), *options).observation.skipped_contigs
-    assert skipped == {"chrM": "organelle", "chrX": "sex_chromosome"}
-    assert fitted(extracted(tmp_path, named[2:]), *options).observation.skipped_contigs == {}
+    unphased = [replace(read(each, generator), phased=False) for each in made]
+    scenario = fitted(extracted(tmp_path, unphased), "--mutation-rate", 2.5e-8)
+    assert scenario.sample_size == 60
+    # Of Poisson(3) reads, both alleles are among them in 63% of the heterozygotes that have any.
+    assert scenario.observation.heterozygote_loss.quantile(0.5) == pytest.approx(0.37, abs=0.07)
+    assert scenario.effective_size() == pytest.approx(10_000, rel=0.2)
+    assert 0.5e-8 < scenario.effective_rate("recombination", 0.5) < 2e-8
+    assert "as at low depth" in " ".join(scenario.notes)
+
+
+def test_a_selfers_map_gives_only_the_shape_of_recombination(tmp_path, contigs):
+    (tmp_path / "map").write_text("1 a 0 1\n1 b 600 3000000\n")
+    lines = replace(contigs[0], ploidy=np.ones(30, dtype=np.uint8))
+    scenario = fitted(extracted(tmp_path, [lines], "--genetic-map", tmp_path / "map"))
+    assert 0.5 < scenario.per_window("recombination", 0.5) / (4e-4 * scenario.window_size) < 2
+    assert not scenario.rates_known
+
+
+def test_templates_have_only_the_ends_that_contigs_have(contigs):
+    sample = Sample.of(contigs, 5000, 1, seed=1)
+    ends = [np.diff(frame.accessible).sum() < frame.end for frame in sample.frames]
+    assert (sample.windows, len(ends)) == (1800, 300)
+    assert np.mean(ends) < 0.04
+
+
+@pytest.mark.parametrize("rate", [1e-9, 1e-8, 1e-7])
+def test_the_first_estimate_of_rho_is_within_a_factor_of_two(rate):
+    contig = neutral_contig(1, length=int(0.04 / rate), rates=(2 * rate, rate))
+    assert 0.5 < Decay.of(contig, 3000).rho() / (4e4 * rate) < 2
+
+
+@pytest.mark.parametrize(
+    ("kept", "spacing", "usable"), [("all", 8, True), ("common", 8, False), ("common", 1, True)]
+)
+def test_thinned_sequence_is_scanned_but_a_chip_is_not(tmp_path, kept, spacing, usable):
+    contig = neutral_contig(1, length=9_000_000, rates=(1.25e-8, 2e-8)).common(
+        1 + 3 * (kept != "all")
+    )
+    genotypes = extracted(tmp_path, [contig.select(slice(None, None, spacing))])
+    with contextlib.nullcontext() if usable else pytest.raises(InputError, match="SNP chip"):
+        check_scale("data", *survey(Genome([genotypes])))
+
+
+def test_lineages_that_never_recombine_are_refused(tmp_path, capsys):
+    clonal = neutral_contig(1, length=3_000_000, rates=(2.5e-8, 0))
+    genotypes = extracted(tmp_path, [replace(clonal, ploidy=np.ones(30, dtype=np.uint8))])
+    assert "nothing recombines" in refusal(capsys, "fit", genotypes, "--out", tmp_path / "out")
 
 
 @pytest.mark.parametrize(
@@ -92,7 +149,7 @@ def test_other_kinds_of_contig_are_skipped_unless_alone(tmp_path, contigs):
     [
         ({"individuals": 2}, "at least 10"),
         ({"length": 80_000}, "too little sequence"),
-        ({"length": 140_000}, "no background to fit"),
+        ({"length": 120_000}, "no background to fit"),
         ({"length": 30_000_000, "individuals": 12, "rates": (2e-10, 3e-9)}, "too sparse"),
     ],
 )
@@ -103,13 +160,13 @@ def test_data_that_cannot_support_a_scan_are_refused(tmp_path, capsys, shape, me
     assert not list(tmp_path.glob("scenario*"))
 
 
-def test_known_rates_are_kept_and_frames_vary_by_the_datas_departure(tmp_path, contigs):
+def test_known_rates_are_kept_and_the_data_give_their_levels(tmp_path, contigs):
     (tmp_path / "sizes").write_text("0 10000\n")
     known = ["--demography", tmp_path / "sizes", "--mutation-rate", 1.25e-8]
     scenario = fitted(extracted(tmp_path, contigs[:1]), *known, "--recombination-rate", 3e-8)
     assert (scenario.mutation_rate.fixed, scenario.recombination_rate.fixed) == (1.25e-8, 3e-8)
-    assert scenario.mutation_variation[-1].spread.fixed == pytest.approx(np.log(2), abs=0.15)
-    assert scenario.recombination_variation[-1].spread.fixed == pytest.approx(np.log(3), abs=0.5)
+    assert scenario.mutation_factor.quantile(0.5) == pytest.approx(2, rel=0.15)
+    assert scenario.recombination_factor.quantile(0.5) == pytest.approx(1 / 3, rel=0.4)
 
 
 def test_a_map_comes_before_the_species_mean_and_informs_the_features(tmp_path, contigs):

@@ -6,8 +6,8 @@ from populations import neutral_contig
 
 from sweepflow.core import intervals
 from sweepflow.core.history import SizeHistory
-from sweepflow.observation.gaps import find_gaps
 from sweepflow.observation.layout import lay_out
+from sweepflow.observation.retention import find_gaps
 from sweepflow.simulation.coalescent.locus import simulate_locus
 from sweepflow.simulation.coalescent.trajectory import Sweep
 

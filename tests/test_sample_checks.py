@@ -6,13 +6,17 @@ from dataclasses import replace
 import msprime
 import numpy as np
 import pytest
+from populations import refusal
 from scipy import stats
-from vcf_inputs import assert_same, extracted
+from vcf_inputs import assert_same, extracted, record
 
+from sweepflow import api
 from sweepflow.core import intervals
+from sweepflow.core.errors import InputError
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.extraction.evidence import _fewest_excessive
 from sweepflow.formats.vcf_writer import write_vcf
+from validation.helpers import read_rows
 
 SNPS = 6000
 
@@ -59,7 +63,7 @@ def test_males_written_as_diploid_are_halved_on_x_only(tmp_path):
     )
 
 
-@pytest.mark.parametrize("inbreeding", [0.5, 1])
+@pytest.mark.parametrize("inbreeding", [0.9, 1])
 @pytest.mark.parametrize("scaffolds", [1, 40])
 def test_inbred_populations_are_halved(tmp_path, inbreeding, scaffolds):
     calls = unlinked()
@@ -75,6 +79,52 @@ def test_inbred_populations_are_halved(tmp_path, inbreeding, scaffolds):
     assert len(files.notes) == 1 and files.refusal is None
 
 
+def test_moderate_inbreeding_is_left_to_the_fit(tmp_path):
+    calls = unlinked()
+    same = np.random.default_rng(3).random(calls.shape[:2]) < 0.5
+    calls[same, 1] = calls[same, 0]
+    assert sizes(checked(tmp_path, stretch(calls))) == [(48, 0)]
+
+
+@pytest.mark.parametrize(("keys", "haploid"), [("GT:DP", 0), ("GT:GQ", 24)])
+def test_few_reads_explain_a_lack_of_heterozygotes(tmp_path, keys, haploid):
+    generator, calls = np.random.default_rng(1), unlinked()
+    reads = 1 + (generator.random(calls.shape[:2]) < 0.25)
+    lost = generator.random(reads.shape) < 2.0 ** (1 - reads)
+    calls[lost, 1] = calls[lost, 0]
+    records = [
+        record(
+            1 + 4000 * row,
+            " ".join(f"{a}/{b}:{n}" for (a, b), n in zip(calls[row], reads[row], strict=True)),
+            keys=keys,
+        )
+        for row in range(SNPS)
+    ]
+    assert sizes(extracted(tmp_path, records)) == [(48 - haploid, haploid)]
+
+
+@pytest.mark.parametrize(("genets", "refused"), [(8, False), (3, True)])
+def test_clones_are_thinned_to_one_each_and_refused_if_too_few_remain(tmp_path, genets, refused):
+    files = checked(tmp_path, stretch(unlinked()[:, np.arange(24) % genets]))
+    assert (sizes(files), files.refusal) == ([(2 * genets, 0)], None)
+    if refused:
+        with pytest.raises(InputError, match=r"6 chromosomes are too few.*clones of others: 21"):
+            api.fit(files)
+
+
+def test_two_populations_leave_a_samples_file_that_parts_them(tmp_path, capsys):
+    write_vcf(vcf := tmp_path / "sample.vcf", [stretch(unlinked(fst=0.15))])
+    out = tmp_path / "out"
+    assert "all.groups.tsv" in refusal(capsys, "run", "--vcf", vcf, "--outdir", out)
+    (out / "all.groups.tsv").write_text("edited")
+    assert "all.groups2.tsv" in refusal(capsys, "run", "--vcf", vcf, "--outdir", out)
+    assert (out / "all.groups.tsv").read_text() == "edited"
+    second = extracted(tmp_path, vcf, samples=out / "all.groups2.tsv", population="all_2")
+    assert (sizes(second), second.refusal) == ([(16, 0)], None)
+    groups = [row["population"] for row in read_rows(out / "all.groups2.tsv")]
+    assert groups == ["all_1"] * 16 + ["all_2"] * 8
+
+
 def test_one_of_each_duplicate_or_close_pair_is_left_out(tmp_path, caplog):
     calls = unlinked()
     errors = np.random.default_rng(4).random((SNPS, 2)) < 0.005
@@ -86,7 +136,7 @@ def test_one_of_each_duplicate_or_close_pair_is_left_out(tmp_path, caplog):
         files = checked(tmp_path, stretch(calls))
     assert sizes(files) == [(44, 0)]
     assert files.notes == [
-        "Individuals left out as duplicates of others: 1.",
+        "Individuals left out as duplicates or clones of others: 1.",
         "Individuals left out as first-degree relatives of others: 1.",
     ]
     assert "They are: sample05." in caplog.text
@@ -112,7 +162,6 @@ def test_duplicate_inbred_lines_are_left_out(tmp_path):
     [
         (unlinked(fst=0.15), "groups of 16 and 8 with an FST of 0.1"),
         (unlinked(fst=0.4)[:, :, [0, 0]], "groups of 16 and 8"),
-        (unlinked()[:, np.arange(24) // 4], "24 of 24 .* clonal"),
         (unlinked()[:, [0] * 30], "heterozygous in nearly everyone"),
     ],
 )

@@ -4,8 +4,8 @@ from populations import SMALL_SCENARIO
 from scipy import stats
 
 from sweepflow.core.errors import InputError
+from sweepflow.core.priors import Prior
 from sweepflow.scenario.files import load_scenario, save_scenario
-from sweepflow.scenario.priors import Prior
 from sweepflow.simulation.replicates import Simulator
 
 

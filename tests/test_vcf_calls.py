@@ -17,7 +17,7 @@ from vcf_inputs import (
 
 from sweepflow.core import intervals
 from sweepflow.core.errors import InputError
-from sweepflow.observation.gaps import find_gaps
+from sweepflow.observation.retention import find_gaps
 
 FIELDS = {"FT": "1,Type=String", "GP": "G,Type=Float", "DS": "A,Type=Float"}
 FIELDS |= dict.fromkeys(["PS", "MIN_DP", "LEN"], "1,Type=Integer")

@@ -18,7 +18,7 @@ import numpy as np
 
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.runtime.output import write_text
-from validation.verification import genomes, peer_calls, real_data, rows
+from validation.verification import genomes, imperfect, peer_calls, real_data, rows
 from validation.verification.runs import (
     TRUE_WITHIN,
     Finding,
@@ -126,6 +126,8 @@ PARTS = {
     "pairs": rows.check_pairs,
     "architectures": rows.check_other_architectures,
     "background-selection": check_background_selection,
+    "imperfect": imperfect.check_imperfect,
+    "misspecified": imperfect.check_misspecified,
     "known-loci": real_data.check_known_loci,
     "human": real_data.check_human,
     "other-species": real_data.check_other_species,
@@ -139,6 +141,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=2, help="of the simulated genomes")
     parser.add_argument("--sweeps", type=int, default=60, help="of each kind in `rows`")
     parser.add_argument("--condition", choices=rows.CONDITIONS, action="append", help="of `rows`")
+    parser.add_argument("--case", choices=imperfect.CASES, action="append", help="of `imperfect`")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument(
         "--data",

@@ -66,6 +66,8 @@ def with_hotspots(rate: float, length: int, generator: np.random.Generator) -> R
 
 
 def size_history(name: str) -> SizeHistory:
+    if name == "cattle":
+        return SizeHistory.from_epochs(read_demography("BosTau/HolsteinFriesian_1M13").epochs)
     if name == "out-of-africa":
         return SizeHistory.from_epochs(read_demography(f"HomSap/{_OUT_OF_AFRICA}:CEU").epochs)
     return SizeHistory.constant(10_000)

@@ -2,8 +2,9 @@
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import cyvcf2
 
@@ -99,32 +100,73 @@ def check_human(options: argparse.Namespace) -> Iterator[Finding]:
             )
 
 
+@dataclass(frozen=True)
+class _Set:
+    """locus: a published one, as its contig, start and end. expected: what should become of it."""
+
+    stem: str
+    population: str | None = None
+    locus: tuple[str, int, int] | None = None
+    expected: Literal["called", "leads", "not called"] | None = None
+
+
+_CHINOOK, _RUN_TIMING = (
+    "chinook_GREB1L_chr28_5Mb_lowcov_imputed",
+    ("NC_037124.1", 12_260_000, 12_290_000),
+)
+_SETS = (
+    _Set("plasmodium_PNG_Pf3k_genome", "PNG_moi1", ("Pf3D7_07_v3", 403_222, 406_317), "called"),
+    _Set(_CHINOOK, "Trinity_River_Hatchery_Spring", _RUN_TIMING, "leads"),
+    _Set(_CHINOOK, "Feather_River_Hatchery_Spring", _RUN_TIMING, "leads"),
+    _Set(_CHINOOK, "Butte_Creek_Spring", _RUN_TIMING, "leads"),
+    _Set(_CHINOOK, "Salmon_River_Fall", _RUN_TIMING, "not called"),
+    _Set("anopheles_Dgk_X_8-12Mb_Ag3", "BF", ("X", 9_200_000, 9_280_000), "leads"),
+    _Set("sparrow_chr8_bactrianus19"),
+    _Set("celegans_16_wild_isolates_genome"),
+    _Set("drosophila_Cameroon_5arms_1Mb_each"),
+    _Set("human_chr22_GEUVADIS358_common", "CEU"),
+)
+_MOST_SECONDS_PER_NULL = 600
+
+
+def _judge_set(data: _Set, result: Result) -> Iterator[Finding]:
+    nulls = 1 + len(result.summary.get("other_kinds", []))
+    yield Finding(result.called, f"{data.population or data.stem}: {result}")
+    yield Finding(
+        result.cpu_seconds <= nulls * _MOST_SECONDS_PER_NULL, f"  cost, for {nulls} nulls"
+    )
+    for row in result.regions:
+        cells = (row[name] for name in ("chrom", "start", "end", "class", "q_value", "flag"))
+        yield Finding(None, f"  {' '.join(cells)}")
+    if data.locus:
+        contig, start, end = data.locus
+        rank, row = next(
+            (
+                (rank, row)
+                for rank, row in enumerate(result.candidates, start=1)
+                if row["chrom"] == contig and int(row["start"]) < end and int(row["end"]) > start
+            ),
+            (None, {"q_value": "NA"}),
+        )
+        called = row in result.regions
+        passed = {"called": called, "leads": rank == 1, "not called": not called}
+        text = f"  its locus ({data.expected}): candidate {rank}, q = {row['q_value']}"
+        yield Finding(passed[str(data.expected)], text)
+
+
 def check_other_species(options: argparse.Namespace) -> Iterator[Finding]:
     if not (options.data / "real").is_dir():
         yield Finding(None, f"other species: skipped, as {options.data} is absent")
         return
 
-    def population(stem: str, name: str) -> dict[str, Any]:
+    def population(stem: str, name: str | None) -> dict[str, Any]:
         vcf, samples = (options.data / f"real/{stem}.{end}" for end in ("vcf.gz", "pops.tsv"))
-        return {"vcf": vcf, "samples": samples, "population": [name]}
+        return {"vcf": vcf} | ({"samples": samples, "population": [name]} if name else {})
 
-    result = default_run(
-        "Dgk-BF", threads=options.threads, **population("anopheles_Dgk_X_8-12Mb_Ag3", "BF")
-    )
-    on_gap = [
-        r for r in result.regions if int(r["start"]) < 11_320_000 and int(r["end"]) > 11_300_000
-    ]
-    ranks = [rank for rank, peak in enumerate(_peaks(result.candidates), 1) if 9.2 <= peak <= 9.28]
-    yield Finding(
-        not on_gap,
-        f"mosquito BF: {result}; peaks in Mb {_peaks(result.regions)}; candidates in "
-        f"9.20-9.28 Mb rank {ranks or 'nowhere'}",
-    )
-    for column in ("evidence", "p_sweep"):
-        usable = [row for row in result.windows if row["status"] == "ok"]
-        starts = [int(row["start"]) for row in sorted(usable, key=lambda row: -float(row[column]))]
-        rank = next(rank for rank, start in enumerate(starts, 1) if 9.2e6 <= start < 9.28e6)
-        yield Finding(None, f"  by {column}, the best window there is {rank} of {len(starts)}")
+    for data in _SETS:
+        inputs = population(data.stem, data.population)
+        name = f"{data.stem}-{data.population}"
+        yield from _judge_set(data, default_run(name, threads=options.threads, **inputs))
     vgsc = "short_anopheles_Vgsc_2L_83kb_Ag1000G_p1"
     unusable = {
         "Vgsc-BFS": population(vgsc, "BFS"),

@@ -33,23 +33,23 @@ class Judged:
     false: int
 
     @classmethod
-    def of(cls, result: Result, sites: Sequence[Site]) -> "Judged":
+    def of(cls, result: Result, sites: Sequence[Site], within: int = TRUE_WITHIN) -> "Judged":
         found: dict[Site, dict[str, str]] = {}
         for region, site in itertools.product(result.regions, sites):
-            if region["chrom"] == site.contig and _distance(region, site) <= TRUE_WITHIN:
+            if region["chrom"] == site.contig and _distance(region, site) <= within:
                 found.setdefault(site, region)
         return cls(found, len(result.regions) - len(found))
 
     def error_rate(self) -> Finding:
         regions = self.false + len(self.found)
-        return _share("  false regions", self.false, regions, (0, _MOST_FALSE))
+        return share("  false regions", self.false, regions, (0, _MOST_FALSE))
 
 
 def _distance(region: dict[str, str], site: Site) -> int:
     return abs(int(region["peak"]) - site.position)
 
 
-def _share(text: str, count: int, total: int, target: tuple[float, float] | None) -> Finding:
+def share(text: str, count: int, total: int, target: tuple[float, float] | None) -> Finding:
     """It fails if its 95% interval lies outside the target."""
     low, high = stats.binomtest(count, total).proportion_ci() if total else (0, 1)
     passed = target and bool(low <= target[1] and high >= target[0])
@@ -67,12 +67,12 @@ def _quality(found: dict[Site, dict[str, str]], indent: str, *, judged: bool) ->
         int(at["position_low"]) <= site.position <= int(at["position_high"])
         for site, at in found.items()
     )
-    yield _share(
+    yield share(
         f"{indent}intervals that hold the site", held, len(found), _COVERAGE if judged else None
     )
     stated = [at["class"] == site.kind for site, at in found.items() if at["class"] != "sweep"]
     target = (_RIGHT_CLASSES, 1) if judged else None
-    yield _share(f"{indent}stated classes that are right", sum(stated), len(stated), target)
+    yield share(f"{indent}stated classes that are right", sum(stated), len(stated), target)
 
 
 def _genome(
@@ -101,11 +101,9 @@ def check_rows(options: argparse.Namespace) -> Iterator[Finding]:
         yield Finding(result.called, f"{condition}: {result}")
         yield judged.error_rate()
         yield from _quality(judged.found, "  ", judged=even)
-        for row, (share, distance) in _TARGETS.items():
+        for row, (least, distance) in _TARGETS.items():
             found = {site: region for site, region in judged.found.items() if site.row == row}
-            yield _share(
-                f"  {row}: found", len(found), options.sweeps, (share, 1) if even else None
-            )
+            yield share(f"  {row}: found", len(found), options.sweeps, (least, 1) if even else None)
             if found:
                 yield _median(
                     [_distance(at, site) for site, at in found.items()], distance if even else None
@@ -113,7 +111,7 @@ def check_rows(options: argparse.Namespace) -> Iterator[Finding]:
                 yield from _quality(found, "    ", judged=False)
                 classed = sum(region["class"] != "sweep" for region in found.values())
                 target = (_CLASSED, 1) if even and row == "recent" else None
-                yield _share("    hard or soft is stated", classed, len(found), target)
+                yield share("    hard or soft is stated", classed, len(found), target)
 
 
 def check_peers(options: argparse.Namespace) -> Iterator[Finding]:
@@ -137,7 +135,7 @@ def check_seeds(options: argparse.Namespace) -> Iterator[Finding]:
     runs = [Judged.of(_run(vcf, options, seed=seed), sites).found for seed in _TRAINING_SEEDS]
     ever = set().union(*runs)
     always = sum(all(site in found for found in runs) for site in ever)
-    yield _share(
+    yield share(
         "sweeps that are called with every seed, of those with any",
         always,
         len(ever),
@@ -160,7 +158,7 @@ def check_pairs(options: argparse.Namespace) -> Iterator[Finding]:
     )
     judged = Judged.of(_run(vcf, options), sites)
     contigs = [site.contig for site in judged.found]
-    yield _share(
+    yield share(
         "pairs 1 Mb apart that give two regions", len(contigs) - len(set(contigs)), count, (0.9, 1)
     )
     yield judged.error_rate()

@@ -1,6 +1,7 @@
 """Default runs of sweepflow, and what was found about them."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +37,7 @@ class Result:
     windows: list[dict[str, str]]
     candidates: list[dict[str, str]]
     regions: list[dict[str, str]]
+    cpu_seconds: float = 0
 
     @property
     def called(self) -> bool:
@@ -50,7 +52,7 @@ class Result:
         return (
             f"{len(self.regions)} regions; {self.neutral_share:.0%} neutral of "
             f"{self.summary['windows']['ok']:,} windows of {self.summary['window_size']:,} bp; "
-            f"model check {self.summary['model_check']['verdict']}"
+            f"model check {self.summary['model_check']['verdict']}; {self.cpu_seconds:.0f} CPU-s"
         )
 
 
@@ -68,9 +70,13 @@ def neutral_vcf(history: str, hapmap: Path | None, seed: int) -> Path:
 
 def default_run(name: str, vcf: Path, threads: int, **inputs: Any) -> Result:
     """Run with no option but the input files, unless the results are already there."""
-    outdir = CACHE / name
-    if not any(outdir.glob("*/summary.json")):
-        run(RunSettings(vcf=[vcf], outdir=outdir, threads=threads, **inputs))
+    outdir, cost = CACHE / name, CACHE / f"{name}.seconds"
+    if not cost.exists():
+        before = sum(os.times()[:4])
+        run(RunSettings(vcf=[vcf], outdir=outdir, threads=threads, overwrite=True, **inputs))
+        cost.write_text(str(sum(os.times()[:4]) - before))
     folder = next(outdir.glob("*/summary.json")).parent
     tables = (read_rows(folder / f"{table}.tsv") for table in ("windows", "candidates", "sweeps"))
-    return Result(json.loads((folder / "summary.json").read_text()), *tables)
+    windows, candidates, regions = tables
+    summary = json.loads((folder / "summary.json").read_text())
+    return Result(summary, windows, candidates, regions, float(cost.read_text()))

@@ -5,6 +5,7 @@ sample's ancestors backward through every generation since it arose. msprime giv
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import msprime
 import numpy as np
@@ -70,6 +71,7 @@ def _ancestry(
     chromosomes: int,
     recombination: RateMap,
     site: float,
+    populations: list[str],
     generator: np.random.Generator,
 ) -> tskit.TableCollection:
     """Chromosomes numbered below a generation's `carriers` have the allele.
@@ -80,7 +82,8 @@ def _ancestry(
     tables = tskit.TableCollection(places[-1])
     tables.time_units = "generations"
     tables.populations.metadata_schema = tskit.MetadataSchema.permissive_json()
-    tables.populations.add_row({"name": "pop_0", "description": ""})
+    for name in populations:
+        tables.populations.add_row({"name": name, "description": ""})
     numbers = generator.choice(copies[0], chromosomes, replace=False)
     spans, times, edges = np.tile(places[[0, -1]], (chromosomes, 1)), [np.zeros(chromosomes)], []
     nodes = np.arange(chromosomes)
@@ -114,6 +117,13 @@ def _ancestry(
     return tables
 
 
+def demography_of(history: SizeHistory) -> msprime.Demography:
+    demography = msprime.Demography.isolated_model([history.sizes[0]])
+    for time, size in zip(history.starts[1:], history.sizes[1:], strict=True):
+        demography.add_population_parameters_change(time, initial_size=size, population=0)
+    return demography
+
+
 def swept_genealogy(
     history: SizeHistory,
     chromosomes: int,
@@ -123,20 +133,23 @@ def swept_genealogy(
     start: float,
     wanted: Outcome,
     generator: np.random.Generator,
+    **older: Any,
 ) -> tskit.TreeSequence:
-    """Fitnesses are 1, 1 + s and (1 + s)². start: the frequency when selection began, or 0."""
+    """Fitnesses are 1, 1 + s and (1 + s)². start: the frequency when selection began, or 0.
+
+    older: msprime's arguments for the time before the allele arose.
+    """
     copies = np.rint(2 * history.size_at(np.arange(2 * _LONGEST_STANDING))).astype(np.int64)
     carriers = _selected_path(copies, s, start, wanted, generator)
     if start:
         earlier = _standing_path(carriers[-1], copies[len(carriers) - 1 :], generator)
         carriers = np.append(carriers, earlier)
-    tables = _ancestry(carriers, copies, chromosomes, recombination, site, generator)
-    demography = msprime.Demography.isolated_model([history.sizes[0]])
-    for time, size in zip(history.starts[1:], history.sizes[1:], strict=True):
-        demography.add_population_parameters_change(time, initial_size=size)
+    older = {"demography": demography_of(history)} | older
+    names = [population.name for population in older["demography"].populations]
+    tables = _ancestry(carriers, copies, chromosomes, recombination, site, names, generator)
     return msprime.sim_ancestry(
         initial_state=tables,
-        demography=demography,
+        **older,
         recombination_rate=msprime.RateMap(position=recombination.edges, rate=recombination.rates),
         random_seed=int(generator.integers(1, 2**31)),
     ).simplify()

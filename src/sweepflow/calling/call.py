@@ -1,19 +1,21 @@
 """From the scores of one population and of its null to its scan at each window size."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from sweepflow.calling.model_check import check_model, powerless, unchecked
-from sweepflow.calling.null import LEAST_NEUTRAL, Null
+from sweepflow.calling.model_check import Check, check_model, powerless, unchecked
+from sweepflow.calling.null import LEAST_NEUTRAL, Null, benjamini_hochberg
 from sweepflow.calling.options import CallOptions
 from sweepflow.calling.peaks import Peaks
 from sweepflow.calling.power import near_chance, power_at
 from sweepflow.calling.scale import on_scale_of
 from sweepflow.calling.sizes import Scan
-from sweepflow.calling.summary import Summary
-from sweepflow.calling.tables import candidate_table, inversion_like, sweep_classes, window_table
+from sweepflow.calling.summary import KindCheck, Summary
+from sweepflow.calling.tables import Columns, candidate_table, sweep_classes, window_table
 from sweepflow.core.errors import InputError
 from sweepflow.core.wording import listing
 from sweepflow.extraction.genome import summed
@@ -21,6 +23,7 @@ from sweepflow.features.rows import by_window_size, concatenate
 from sweepflow.formats.contig_names import natural_order
 from sweepflow.models.scores import ModelCard, Scores
 from sweepflow.runtime.versions import version_of
+from sweepflow.scenario.model import Scenario
 
 _PACKAGES = ("sweepflow", "cyvcf2", "keras", "numba", "numpy", "scikit-learn", "tensorflow")
 
@@ -78,43 +81,104 @@ def _in_order(scores: Scores) -> Scores:
     return scores
 
 
+@dataclass(frozen=True)
+class _Kind:
+    """The windows of one kind of contig, judged by its own null. rows: theirs in the genome."""
+
+    rows: np.ndarray
+    scores: Scores
+    scenario: Scenario | None
+    peaks: Peaks
+    null: Null | None
+    check: Check
+    p_values: np.ndarray
+
+    @classmethod
+    def of(
+        cls, genome: Scores, rows: np.ndarray, simulated: Scores | None, scenario: Scenario | None
+    ) -> "_Kind":
+        scores = genome.take(rows)
+        peaks, null = Peaks.of(scores), Null.of(simulated) if simulated else None
+        p_values = np.full(len(peaks.rows), np.nan)
+        if not scores.usable.any():
+            check = unchecked(scores, "no window could be given a class")
+        elif fault := near_chance(scores.model):
+            check = powerless(scores, fault)
+        elif null is None or "statistics" not in scores.arrays:
+            check = unchecked(
+                scores, "it needs extracted genotypes and the scores of `simulate --null`"
+            )
+        elif len(null.neutral) < LEAST_NEUTRAL:
+            check = unchecked(scores, "the null has too few simulations; raise --replicates")
+        else:
+            check = check_model(scores, peaks, null)
+            p_values = null.significance(peaks, check.evidence, int(scores.usable.sum()))[0]
+        return cls(rows, scores, scenario, peaks, null, check, p_values)
+
+    def tables(self, q_values: np.ndarray | None, options: CallOptions) -> tuple[Columns, Columns]:
+        """Its windows and candidates. q_values: of its peaks, unless they are withheld."""
+        scores, peaks = self.scores, self.peaks
+        windows = window_table(scores, self.check.evidence, options.prevalence)
+        if q_values is None:
+            q_values = np.full(len(peaks.rows), np.nan)
+        else:
+            windows["q_value"][scores.usable] = 1
+            wide, column = peaks.widened(scores), windows["q_value"]
+            for first, last, q_value in zip(wide.first, wide.last, q_values, strict=True):
+                column[first : last + 1] = np.minimum(column[first : last + 1], q_value)
+        candidates = candidate_table(scores, windows, peaks, self.p_values, q_values, self.scenario)
+        # A sweep may be likelier in one of several neighbours than in the peak's window itself, but
+        # a region has to be somewhere.
+        called = peaks.rows[q_values <= options.fdr]
+        windows["class"][called] = sweep_classes(windows, called)
+        return windows, candidates
+
+
+def _kinds(scores: Scores, simulated: Scores | None, scenario: Scenario | None) -> list[_Kind]:
+    """Those that have windows, the main one first."""
+    if not (simulated and scenario and scenario.other_kinds):
+        return [_Kind.of(scores, np.arange(len(scores)), simulated, scenario)]
+    numbers = np.array(scenario.kind_of(scores.columns["chrom"].tolist()))
+    return [
+        _Kind.of(
+            scores,
+            np.flatnonzero(numbers == number),
+            simulated.take(np.flatnonzero(simulated.columns["kind"] == number)),
+            scenario.kinds[number],
+        )
+        for number in np.unique(numbers)
+    ]
+
+
+def _joined(tables: Sequence[Columns], order: np.ndarray) -> Columns:
+    return {name: np.concatenate([each[name] for each in tables])[order] for name in tables[0]}
+
+
 def _scan(scores: Scores, simulated: Scores | None, options: CallOptions) -> Scan:
     origin = scores.model if simulated is None else simulated.simulated[0]
-    scenario, fault = origin.scenario, near_chance(scores.model)
+    scenario = origin.scenario
     scores = on_scale_of(scores, scenario)
-    peaks = Peaks.of(scores)
-    p_values = q_values = np.full(len(peaks.rows), np.nan)
-    inverted = np.zeros(len(scores), dtype=bool)
-    null, tests = None if simulated is None else Null.of(simulated), int(scores.usable.sum())
-    power = []
-    if not scores.usable.any():
-        check = unchecked(scores, "no window could be given a class")
-    elif fault:
-        check = powerless(scores, fault)
-    elif null is None or "statistics" not in scores.arrays:
-        check = unchecked(
-            scores, "it needs extracted genotypes and the scores of `simulate --null`"
-        )
-    elif len(null.neutral) < LEAST_NEUTRAL:
-        check = unchecked(scores, "the null has too few simulations; raise --replicates")
-    else:
-        check, inverted = check_model(scores, peaks, null), inversion_like(scores, null)
-        p_values, adjusted = null.significance(peaks, check.evidence, tests)
-        if not check.summary.withheld:
-            q_values = adjusted
-            power = power_at(options.fdr, null, int(np.sum(q_values <= options.fdr)), tests)
-
-    windows = window_table(scores, check.evidence, options.prevalence, inverted)
-    if not check.summary.withheld:
-        windows["q_value"][scores.usable] = 1
-        wide, column = peaks.widened(scores), windows["q_value"]
-        for first, last, q_value in zip(wide.first, wide.last, q_values, strict=True):
-            column[first : last + 1] = np.minimum(column[first : last + 1], q_value)
-    candidates = candidate_table(scores, windows, peaks, p_values, q_values, scenario)
-    # A sweep may be likelier in one of several neighbours than in the peak's window itself, but a
-    # region has to be somewhere.
-    called = peaks.rows[q_values <= options.fdr]
-    windows["class"][called] = sweep_classes(windows, called)
+    main, *others = kinds = _kinds(scores, simulated, scenario)
+    # Each p-value is a rate per window, so those of all kinds go under one false discovery rate.
+    tested = [not (main.check.summary.withheld or at.check.summary.withheld) for at in kinds]
+    tests = sum(int(kind.scores.usable.sum()) for kind in itertools.compress(kinds, tested))
+    p_values = [
+        at.p_values[: len(at.p_values) * has] for at, has in zip(kinds, tested, strict=True)
+    ]
+    q_values = benjamini_hochberg(np.concatenate(p_values), tests)
+    split = np.split(q_values, np.cumsum([len(each) for each in p_values])[:-1])
+    by_window, by_candidate = zip(
+        *(
+            kind.tables(own if has else None, options)
+            for kind, own, has in zip(kinds, split, tested, strict=True)
+        ),
+        strict=True,
+    )
+    windows = _joined(by_window, np.argsort(np.concatenate([kind.rows for kind in kinds])))
+    ranks = np.concatenate([each["p_value"] for each in by_candidate])
+    candidates = _joined(by_candidate, np.argsort(ranks, kind="stable"))
+    regions = int(np.sum(q_values <= options.fdr))
+    power = power_at(options.fdr, main.null, regions, tests) if main.null and tests else []
 
     data = [each.data for each in scores.observed if each.shard[0] == 1]
     summary = Summary(
@@ -125,15 +189,24 @@ def _scan(scores: Scores, simulated: Scores | None, options: CallOptions) -> Sca
         window_size=scores.definition.window_size or 0,
         fdr=options.fdr,
         prevalence=options.prevalence,
-        regions=len(called),
+        regions=regions,
         windows=dict(sorted(Counter(windows["status"].tolist()).items())),
         classes=dict(sorted(Counter(windows["class"][scores.usable].tolist()).items())),
         records=summed(each.records for each in data),
         calls=summed(each.calls for each in data),
         notes=list(dict.fromkeys(note for each in data for note in each.notes)),
-        model_check=check.summary,
+        model_check=main.check.summary,
         power=power,
         model=ModelCard(**{name: value for name, value in scores.model if name != "scenario"}),
         scenario=scenario,
     )
+    if others:
+        checks = [
+            KindCheck(
+                contigs=list(dict.fromkeys(kind.scores.columns["chrom"].tolist())),
+                model_check=kind.check.summary,
+            )
+            for kind in others
+        ]
+        summary = summary.changed(other_kinds=checks)
     return Scan(summary, windows, candidates)

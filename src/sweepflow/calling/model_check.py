@@ -34,6 +34,27 @@ _PHRASES = {
     "ld_decay": "r² at distances up {}",
     "statistics": "the statistic {}",
 }
+# What each kind of summary points to, when it is far off.
+_CAUSES = {
+    "spectrum": "Their allele frequencies differ, as after an unusual filter or two ways of calling "
+    "genotypes. Give the calls of one method, before any pruning.",
+    "ld_decay": "Their LD differs, as with a large inversion, a misassembly or SNPs pruned by LD. "
+    "Give unpruned calls, and leave any inversion out with --exclude.",
+    "statistics": "Their diversity or their shared haplotypes differ, as with relatives, recent "
+    "migrants or poorly mapped sequence. Check the individuals in a PCA, and give a --mask.",
+}
+_MEANINGS = {
+    Verdict.FITS: "The simulations look like the genome's background, so the q-values can be taken "
+    "as they stand.",
+    Verdict.RECALIBRATED: "The simulations differ from the genome's background, so the evidence was "
+    "recalibrated against that background. The q-values are approximate: follow up the lowest "
+    "first, and confirm those near the limit in other samples. A --mask may improve the fit.",
+    Verdict.WEAK: f"With under {AMPLE_WINDOWS} windows, a poor fit could go unnoticed, so the "
+    "q-values rest mostly on the simulations. For a firmer answer, give more of the genome.",
+    Verdict.WITHHELD: "The simulations do not look like these data, by more than the background can "
+    "correct. So no error rate is claimed, and the candidates are only a ranking. If you gave a "
+    "--scenario, leave it out.",
+}
 _SHOWN_QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.975)
 
 
@@ -212,35 +233,23 @@ def check_model(scores: Scores, peaks: Peaks, null: Null) -> Check:
         f"{worst.shift:+.1f} SD."
     )
     if agreement.excess > np.interp(_say(windows), [0, 1], _WITHHELD_SHIFTS):
-        verdict = Verdict.WITHHELD
-        meaning = (
-            "The simulations do not look like these data, so no error rate is claimed and no "
-            "region is called. Let sweepflow fit the scenario, give a mask, and check that the "
-            "samples are one population."
-        )
+        verdict, grounds = Verdict.WITHHELD, f"{_CAUSES[worst.group]} {grounds}"
     elif scores.usable.sum() < AMPLE_WINDOWS:
         verdict = Verdict.WEAK
-        meaning = (
-            f"With under {AMPLE_WINDOWS} windows the check is weak: a summary could "
-            f"be off by {agreement.tolerance:.1f} SD unnoticed. The error rate rests mostly on the "
-            "simulated null, which spans the fit's uncertainty."
-        )
     # The classifier may see what no single summary shows, such as gene flow.
     elif agreement.fits and shift - agreement.tolerance <= _FITTING_SHIFT:
-        verdict, meaning = Verdict.FITS, "The simulations look like the genome's background."
+        verdict = Verdict.FITS
     else:
         verdict = Verdict.RECALIBRATED
-        meaning = (
-            "The simulations differ from the genome's background, so the evidence was "
-            "recalibrated against that background."
-        )
     summary = ModelCheck(
         verdict=verdict,
-        explanation=f"{meaning} {grounds}",
+        explanation=f"{_MEANINGS[verdict]} {grounds}",
         background_windows=windows,
         share_above_null_95=float(np.mean(raw[background] > np.quantile(null.evidence, 0.95))),
         classifier_auc=agreement.auc,
         quantiles=list(_SHOWN_QUANTILES),
         comparisons=agreement.comparisons,
     )
+    if verdict == Verdict.WITHHELD:
+        summary = summary.changed(cause=worst.group)
     return Check(evidence, summary)

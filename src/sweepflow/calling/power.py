@@ -52,10 +52,7 @@ def _likely_cause(scenario: Scenario | None, examples: int) -> str:
     if scenario:
         size = scenario.effective_size()
         alpha = 2 * size * scenario.sweeps.selection_coefficient.quantile(0.5)
-        theta, rho = (
-            4 * size * scenario.window_size * rate.quantile(0.5)
-            for rate in (scenario.mutation_rate, scenario.recombination_rate)
-        )
+        theta, rho = scenario.per_window("mutation", 0.5), scenario.per_window("recombination", 0.5)
         given = "Check any --scenario, --demography, rates and genetic map that you gave"
         if alpha < _LEAST_ALPHA:
             return (

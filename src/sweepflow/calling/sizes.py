@@ -21,8 +21,8 @@ class Scan:
 
     @property
     def tests(self) -> int:
-        """The windows that were tested, of which there are none where calls are withheld."""
-        return 0 if self.summary.model_check.withheld else self.summary.windows.get(OK, 0)
+        """The windows that were tested, which those are not whose calls are withheld."""
+        return int(np.sum(~np.isnan(self.windows["q_value"]) & (self.windows["status"] == OK)))
 
 
 def _joined(scans: Sequence[Scan]) -> Columns:
@@ -50,7 +50,7 @@ def reconcile(scans: Sequence[Scan]) -> Columns:
         table[name] for name in ("chrom", "start", "end", "peak", "window_size")
     )
     kept, claimed = [], np.zeros(len(chrom), dtype=bool)
-    for row in np.lexsort([-table["p_sweep"], np.nan_to_num(table["p_value"])]):
+    for row in np.lexsort([-table["p_sweep"], np.nan_to_num(table["p_value"], nan=np.inf)]):
         if not claimed[row]:
             kept.append(row)
             near = abs(peak - peak[row]) <= NEAREST_SWEEPS * np.maximum(size, size[row])
@@ -58,5 +58,6 @@ def reconcile(scans: Sequence[Scan]) -> Columns:
             claimed |= near & (chrom == chrom[row]) & (size != size[row])
     table = {name: column[kept] for name, column in table.items()}
     if tests := sum(scan.tests for scan in scans):
-        table["q_value"] = benjamini_hochberg(table["p_value"], tests)
+        known = ~np.isnan(table["p_value"])
+        table["q_value"][known] = benjamini_hochberg(table["p_value"][known], tests)
     return table

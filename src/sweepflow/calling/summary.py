@@ -34,7 +34,7 @@ class ModelCheck(JsonRecord):
     """The verdict and its grounds, of which there are none if no check could be made."""
 
     verdict: Verdict
-    cause: Literal["classifier"] | None = None
+    cause: Literal["classifier", "spectrum", "ld_decay", "statistics"] | None = None
     explanation: str
     background_windows: int | None = None
     share_above_null_95: float | None = None
@@ -45,6 +45,13 @@ class ModelCheck(JsonRecord):
     @property
     def withheld(self) -> bool:
         return self.verdict in (Verdict.WITHHELD, Verdict.UNCHECKED)
+
+
+class KindCheck(JsonRecord):
+    """Of contigs that have a null of their own, such as X."""
+
+    contigs: list[str]
+    model_check: ModelCheck
 
 
 class Summary(JsonRecord):
@@ -62,6 +69,7 @@ class Summary(JsonRecord):
     calls: dict[str, int] = {}
     notes: list[str]
     model_check: ModelCheck
+    other_kinds: list[KindCheck] = []
     power: list[Power] = []
     model: ModelCard
     scenario: StoredScenario | None

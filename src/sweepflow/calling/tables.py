@@ -2,44 +2,29 @@
 
 import numpy as np
 
-from sweepflow.calling.null import Null
-from sweepflow.calling.peaks import Peaks, against_neutral, window_numbers
+from sweepflow.calling.peaks import Peaks, against_neutral
 from sweepflow.calling.windows import log_prior, probability_columns
-from sweepflow.core.frames import CENTRAL_WINDOW, SWEEP_CLASSES
+from sweepflow.core.frames import CENTRAL_WINDOW, DECOYS, SWEEP_CLASSES
 from sweepflow.models.ranges import ESTIMATED
 from sweepflow.models.scores import Scores
 from sweepflow.scenario.model import Scenario
 
 Columns = dict[str, np.ndarray]
 
-# An inversion holds LD over many windows and, unlike a sweep, keeps its diversity.
-_INVERSION_WINDOWS, _INVERSION_QUANTILE, _INVERSION_DIVERSITY = 8, 0.99, 0.9
 # Classes that are at least this likely are right about nine times in ten on average.
 LEAST_CERTAINTY = 0.75
 # Candidates are listed if their p-value is at most this, and always the best few.
 _LISTED_P_VALUE, _LEAST_LISTED = 0.02, 10
 
 
-def inversion_like(scores: Scores, null: Null) -> np.ndarray:
-    """The windows in long runs of distant LD that neutral frames hardly show."""
-    distant = null.neutral.arrays["decay"][:, -1]
-    if np.isnan(distant).all():
-        return np.zeros(len(scores), dtype=bool)
-    high = scores.arrays["decay"][:, -1] > np.nanquantile(distant, _INVERSION_QUANTILE)
-    diversity = np.where(scores.usable, scores.arrays["statistics"][:, 0], np.nan)
-    rows = np.flatnonzero(high & scores.usable)
-    flagged = np.zeros(len(scores), dtype=bool)
-    # A run goes on past a window or two of lower LD.
-    for run in np.split(rows, np.flatnonzero(np.diff(window_numbers(scores)[rows]) > 3) + 1):
-        if len(run) >= _INVERSION_WINDOWS:
-            kept = np.median(diversity[run]) >= _INVERSION_DIVERSITY * np.nanmedian(diversity)
-            flagged[run[0] : run[-1] + 1] = kept
-    return flagged
+def _flags(scores: Scores) -> np.ndarray:
+    """The likeliest decoy, in the windows that more likely hold one than not."""
+    chances = np.nan_to_num(scores.arrays.get("decoys", np.zeros((len(scores), len(DECOYS)))))
+    names = np.char.add("possible_", DECOYS)[chances.argmax(axis=1)]
+    return np.where(chances.sum(axis=1) > 0.5, names, ".")
 
 
-def window_table(
-    scores: Scores, evidence: np.ndarray, prevalence: float, inverted: np.ndarray
-) -> Columns:
+def window_table(scores: Scores, evidence: np.ndarray, prevalence: float) -> Columns:
     """All columns, with `q_value` still unknown."""
     log_probabilities = scores.log_probabilities
     weights = np.tile(log_prior(prevalence, log_probabilities.shape[1]), (len(scores), 1))
@@ -49,7 +34,7 @@ def window_table(
     swept = np.flatnonzero(np.isin(table["class"], SWEEP_CLASSES))
     table["class"][swept] = sweep_classes(table, swept)
     table |= {"q_value": np.full(len(scores), np.nan), "evidence": evidence}
-    table["flag"] = np.where(inverted, "possible_inversion", ".")
+    table["flag"] = _flags(scores)
     if "statistics" in scores.arrays:
         table["accessible"] = scores.arrays["accessible"]
         table |= dict(zip(scores.definition.names, scores.arrays["statistics"].T, strict=True))

@@ -17,6 +17,14 @@ class SharedInputError(InputError):
     """Found while one population is read, but bound to stop every other too."""
 
 
+class SeveralPopulations(InputError):
+    """groups: each sample's, by a name that can stand in a samples file."""
+
+    def __init__(self, message: str, groups: dict[str, str]) -> None:
+        super().__init__(message)
+        self.groups = groups
+
+
 class PartialFailure(Failure):
     """Some populations have their results, and others could not be analysed."""
 

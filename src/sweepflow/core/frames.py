@@ -14,6 +14,8 @@ SWEEP_CLASSES = ("hard", "soft")
 # Of a model that only tells a central sweep, hard or soft, from neutrality.
 TWO_CLASSES = ("sweep", "neutral")
 CLASSES_BY_NUMBER = {5: CLASSES, 2: TWO_CLASSES}
+# What can pass for a sweep. A window that looks like one is flagged `possible_deletion` and so on.
+DECOYS = ("deletion", "inversion", "repeat")
 
 
 def sweep_columns(classes: Sequence[str]) -> int:

@@ -1,7 +1,7 @@
 """The one in-memory type of observed and simulated genotypes."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,6 +11,8 @@ BITS_PER_WORD = 64
 MOST_CHROMOSOMES = 20_000
 # In bases. The longest chromosomes known have a few billion.
 LONGEST_CONTIG = 10**11
+# In a word of chromosomes, the first of each pair.
+FIRST_PLACES = np.uint64(0x5555555555555555)
 _BY_SNP = ("positions", "alleles", "missing", "polarised")
 
 
@@ -130,6 +132,32 @@ class Genotypes:
         # For rows of a few words, `take` is several times faster than indexing.
         rows = np.flatnonzero(snps) if snps.dtype == bool else snps
         return replace(self, **{name: array.take(rows, axis=0) for name, array in arrays.items()})
+
+    def with_snps(self, positions: np.ndarray, alleles: np.ndarray) -> Self:
+        """With more derived alleles, called in all. Those at a taken or outside base are lost."""
+        added = (positions, alleles, np.zeros_like(alleles), np.ones(len(positions), dtype=bool))
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(self, name), values])
+            for name, values in zip(_BY_SNP, added, strict=True)
+        }
+        places, rows = np.unique(arrays["positions"], return_index=True)
+        return replace(self, **arrays).select(rows[intervals.contains(self.accessible, places)])
+
+    def heterozygotes(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each SNP, the heterozygous pairs of chromosomes, and as many as chance would give."""
+        one, pairs = np.uint64(1), self.chromosomes // 2
+        firsts = pack_bits(np.arange(self.chromosomes)[None] < 2 * pairs) & FIRST_PLACES
+        whole = firsts & ~(self.missing | self.missing >> one)
+        seen, called = (
+            np.bitwise_count(rows).sum(axis=1, dtype=np.int64)
+            for rows in ((self.alleles ^ self.alleles >> one) & whole, whole)
+        )
+        return seen, called * self.heterozygosity()
+
+    def heterozygosity(self) -> np.ndarray:
+        """Each SNP's part of π."""
+        carriers, called = self.allele_counts()
+        return 2 * carriers * (called - carriers) / (called * (called - 1))
 
     def segregating(self) -> Self:
         """Only the SNPs at which both alleles are called."""

@@ -47,11 +47,11 @@ def kind_of(name: str) -> str:
         return "allele frequencies"
     if name in ("ZnS", "Omega") or name.startswith("r2_"):
         return "linkage disequilibrium"
-    if name in ("accessible", "recombination"):
+    if name in ("accessible", "recombination", "contig's diversity"):
         return "the mask and the genetic map"
     return (
         "runs of homozygosity"
-        if name.startswith(("heterozygosity", "homozygous"))
+        if name.startswith(("heterozygo", "homozygous"))
         else "shared haplotypes"
     )
 

@@ -50,17 +50,12 @@ class CallRules:
         fields += [name for name in _PHASE_SETS if file.formats.get(name, "Flag") != "Flag"]
         return cls(file, fields, min_depth, min_gq)
 
-    def verdicts(self, batch: Batch, columns: int) -> np.ndarray:
+    def verdicts(self, batch: Batch, reads: np.ndarray | None, columns: int) -> np.ndarray:
         """uint8 (records, columns): why each call is dropped, or 0; of no rows if none can be.
 
-        A call that lacks a value is kept.
+        reads: see `depths`. A call that lacks a value is kept.
         """
         self._refuse_blocks_by_sample(batch)
-        depth = next((name for name in _DEPTHS if name in batch.fields), "")
-        reads = _summary(batch, depth, _total if depth.endswith("AD") else _first)
-        # A block's DP is its usual depth, and MIN_DP the one that holds at all of its bases.
-        if (least := _summary(batch, "MIN_DP", _first)) is not None:
-            reads = least if reads is None else np.where(least >= 0, least, reads)
         dropped: list[tuple[int, np.ndarray]] = []
         for name in _QUALITIES:
             if (quality := _summary(batch, name, _first)) is not None:
@@ -90,6 +85,27 @@ class CallRules:
                     "blocks by sample, in the FORMAT/LEN of VCF 4.5, which sweepflow cannot read. "
                     "Give a jointly called VCF, with every sample's call in each record."
                 )
+
+
+def depths(batch: Batch) -> np.ndarray | None:
+    """(records, columns), as `_summary` gives it."""
+    depth = next((name for name in _DEPTHS if name in batch.fields), "")
+    reads = _summary(batch, depth, _total if depth.endswith("AD") else _first)
+    # A block's DP is its usual depth, and MIN_DP the one that holds at all of its bases.
+    if (least := _summary(batch, "MIN_DP", _first)) is not None:
+        reads = least if reads is None else np.where(least >= 0, least, reads)
+    return reads
+
+
+def both_alleles_read(reads: np.ndarray | None, columns: list[int]) -> np.ndarray:
+    """(2, columns): the calls with reads, and how many would show both alleles of a heterozygote.
+
+    One record in eight gives the mean closely enough.
+    """
+    if reads is None:
+        return np.zeros((2, len(columns)))
+    some = np.nan_to_num(reads[::8, columns].astype(np.float64))
+    return np.array([np.sum(some > 0, axis=0), np.sum(1 - np.exp2(1 - some.clip(1)), axis=0)])
 
 
 def phase_sets(batch: Batch, columns: int) -> np.ndarray:

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sweepflow.core.genotypes import unpack_bits
+from sweepflow.core.genotypes import FIRST_PLACES, unpack_bits
 from sweepflow.extraction import kernels
-from sweepflow.extraction.kernels import FIRST_PLACES
 from sweepflow.extraction.sites import Sites, both_places, count_bits, first_places_of
 
 _ONE = np.uint64(1)

@@ -110,7 +110,7 @@ class Dataset:
                 Contig(name, store, side, regions.on(name) if regions else None, lengths[name])
                 for name in spans
             ]
-            findings = check_samples(contigs, chosen.samples, store.tallies)
+            findings = check_samples(contigs, chosen.samples, store.tallies, store.read_chances())
 
             writer = GenotypeWriter(archive)
             counts = np.zeros(len(kernels.CAUSES), dtype=np.int64)
@@ -139,6 +139,10 @@ class Dataset:
                 calls=calls,
                 notes=[*chosen.notes, *self._side.notes, *remarks, *findings.notes],
                 refusal=findings.refusal and f"{names}: {findings.refusal}",
+                groups={
+                    sample: f"{chosen.name}_{1 + group}"
+                    for sample, group in zip(chosen.samples, findings.groups, strict=False)
+                },
             )
         total = f"{counts.sum():,}"
         logger.info("Read %s records of %s: %s.", total, chosen.name, describe_counts(records))

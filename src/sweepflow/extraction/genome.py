@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from sweepflow.core import intervals
-from sweepflow.core.errors import InputError
+from sweepflow.core.errors import InputError, SeveralPopulations
 from sweepflow.core.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES, Genotypes, word_count
 from sweepflow.core.records import JsonRecord
 from sweepflow.core.wording import listing
@@ -51,6 +51,7 @@ class _Header(BaseModel, extra="forbid"):
     calls: dict[str, int] = {}
     notes: list[str]
     refusal: str | None
+    groups: dict[str, str] = {}
 
 
 class Extracted(JsonRecord):
@@ -116,6 +117,7 @@ class GenotypeWriter:
         calls: dict[str, int],
         notes: Sequence[str],
         refusal: str | None,
+        groups: Mapping[str, str],
     ) -> None:
         self._flush()
         self._archive.metadata |= {
@@ -127,6 +129,7 @@ class GenotypeWriter:
             "calls": calls,
             "notes": list(notes),
             "refusal": refusal,
+            "groups": dict(groups),
         }
 
 
@@ -239,6 +242,13 @@ class Genome:
         self.calls = summed(header.calls for header in headers)
         self.notes: list[str] = list(dict.fromkeys(n for each in headers for n in each.notes))
         self.refusal: str | None = next((each.refusal for each in headers if each.refusal), None)
+        self._groups = next((each.groups for each in headers if each.refusal), {})
+
+    def raise_refusal(self) -> None:
+        if self.refusal and self._groups:
+            raise SeveralPopulations(self.refusal, self._groups)
+        if self.refusal:
+            raise InputError(self.refusal)
 
     def extracted(self) -> Extracted:
         return Extracted(

@@ -6,6 +6,7 @@ call fills the first and leaves the second missing.
 
 import numpy as np
 
+from sweepflow.core.genotypes import FIRST_PLACES
 from sweepflow.runtime.compiled import kernel, popcount
 
 # What an allele puts at the first base of its record. The bases A, C, G and T are 0 to 3.
@@ -53,7 +54,6 @@ UNPHASED, PHASED, IN_SET = range(3)
 # The two rows of bits that an allele has.
 CARRIED, MISSING = 0, 1
 
-FIRST_PLACES = np.uint64(0x5555555555555555)
 _ONE = np.uint64(1)
 # A missing allele is -1, and the place of one that a call does not have is this or less.
 _PADDING = -2

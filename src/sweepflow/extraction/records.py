@@ -17,7 +17,7 @@ from sweepflow.extraction.alleles import (
     first_base_codes,
     later_bases,
 )
-from sweepflow.extraction.calls import CallRules, phase_sets
+from sweepflow.extraction.calls import CallRules, both_alleles_read, depths, phase_sets
 from sweepflow.extraction.kernels import REFERENCE_BASE, UNKNOWN_BASE
 from sweepflow.formats.regions import Regions
 from sweepflow.formats.vcf_batches import Batch, read_batches
@@ -41,7 +41,7 @@ class PackedBatch:
     """records: of `RECORD`; those that carry a SNP allele are USED for now.
 
     alleles: of `allele_type`. numbered: whether any are digits and not bases.
-    For the rest, see `kernels.pack_calls`.
+    reading: see `both_alleles_read`. For the rest, see `kernels.pack_calls`.
     """
 
     contig: str
@@ -52,6 +52,7 @@ class PackedBatch:
     dropped: np.ndarray
     phase_votes: np.ndarray
     set_range: np.ndarray | None
+    reading: np.ndarray
 
 
 def _lengths(items: list[bytes]) -> np.ndarray:
@@ -96,7 +97,8 @@ def _pack(
     # Older callers write no GT where everyone has the reference base.
     causes[alone & (widths == 0)] = kernels.INVARIANT
     causes[batch.filtered] = kernels.FILTERED
-    verdicts, sets = rules.verdicts(batch, width), phase_sets(batch, width)
+    reads = depths(batch)
+    verdicts, sets = rules.verdicts(batch, reads, width), phase_sets(batch, width)
     called = np.zeros(len(widths), dtype=np.uint16)
     bits = np.zeros((len(codes), word_count(2 * len(samples))), dtype=np.uint64)
     tallies = np.zeros((len(samples), kernels.TALLIES), dtype=np.int64)
@@ -140,7 +142,15 @@ def _pack(
         alleles["ancestral"] = list(map(ancestral_code, values, offsets.tolist(), digits))
     in_sets = set_range if phase_votes[kernels.IN_SET] else None
     return PackedBatch(
-        batch.contig, records, alleles, bool(numbered.any()), tallies, dropped, phase_votes, in_sets
+        batch.contig,
+        records,
+        alleles,
+        bool(numbered.any()),
+        tallies,
+        dropped,
+        phase_votes,
+        in_sets,
+        both_alleles_read(reads, columns),
     )
 
 

@@ -21,7 +21,7 @@ _BASES_FOR_SIBLINGS = 100_000_000
 _OPPOSITE_BY_ERROR = 0.05
 
 
-def lower_fence(values: np.ndarray) -> float:
+def _lower_fence(values: np.ndarray) -> float:
     """Four standard deviations below the middle, both judged by medians."""
     middle = np.median(values)
     return float(middle - _OUTLIER_DEVIATIONS * 1.4826 * np.median(np.abs(values - middle)))
@@ -57,7 +57,7 @@ def first_degree_pairs(distances: np.ndarray, dosages: np.ndarray, *, bases: int
     known = distances[np.isfinite(distances)]
     if bases < _BASES_FOR_RELATIVES or len(known) == 0:
         return np.zeros(distances.shape, dtype=bool)
-    pairs = distances < min(_FIRST_DEGREE_DISTANCE, lower_fence(known))
+    pairs = distances < min(_FIRST_DEGREE_DISTANCE, _lower_fence(known))
     if bases < _BASES_FOR_SIBLINGS and pairs.any():
         zeros, twos = np.ascontiguousarray(dosages.T == 0), np.ascontiguousarray(dosages.T == 2)
         usual = 2 * np.sum(zeros.mean(axis=0) * twos.mean(axis=0))

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import bdtrc
 
 from sweepflow.extraction import kernels, relatives
 from sweepflow.extraction.contigs import Contig
@@ -23,13 +24,13 @@ _FEWEST_INDIVIDUALS = 4
 _FEWEST_BASES = 1_000_000
 _FEWEST_COMMON_SNPS = 500
 
-# Heterozygosity, as a share of that under random mating.
-_LOW_INDIVIDUAL = 0.35
-_NEARLY_NONE = 0.02
-_LOW_POPULATION = 0.75
+# Heterozygosity, as a share of what random mating and the depth of reads would give. Below the
+# first, a second chromosome adds next to nothing. Any more is left to the fit, as inbreeding.
+_NEARLY_HAPLOID = 0.2
 # Over a shorter stretch, one or two individuals may just be in a run of homozygosity.
-_BASES_FOR_ONE_INDIVIDUAL = 20_000_000
-_FEWEST_LOW = 3
+_BASES_FOR_ONE_INDIVIDUAL, _FEWEST_LOW = 20_000_000, 3
+# The chance that runs of homozygosity pass for males on one contig.
+_BY_CHANCE = 1e-4
 _STANDARD_ERRORS = 3
 
 _PARALOG_SNPS = 5
@@ -38,8 +39,6 @@ _PARALOG_GAP = 2000
 # An individual's calls lack the reference homozygotes if under this share of so many are such.
 _NO_REFERENCE, _FEWEST_CALLS = 0.001, 200
 
-_CLONAL_SHARE = 0.25
-_FEWEST_CLONAL = 5
 _STRUCTURE_FST = 0.05
 _HAPLOID_STRUCTURE_FST = 0.2
 
@@ -49,6 +48,7 @@ class Findings:
     """What the checks found, and how each contig is to be written because of it.
 
     left_out: bool (individuals,). halved: by contig, who keeps one of two chromosomes.
+    groups: each individual's, 0 or 1, if they are refused as two populations.
     """
 
     left_out: np.ndarray
@@ -56,6 +56,7 @@ class Findings:
     paralog_stretches: dict[str, np.ndarray] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     refusal: str | None = None
+    groups: list[int] = field(default_factory=list)
 
     def ploidy(self, contig: Contig) -> np.ndarray:
         """How many chromosomes of each individual are kept: uint8 (individuals,)."""
@@ -94,40 +95,58 @@ def _mean_is_below(ratios: np.ndarray, limit: float) -> bool:
     return bool(ratios.mean() + _STANDARD_ERRORS * error < limit)
 
 
-def _too_homozygous(sums: Heterozygosity) -> np.ndarray:
-    """bool (individuals,): males written as diploid on X, inbred lines, or all of a selfer."""
-    ratios = _ratios(sums)
-    low = ratios < _LOW_INDIVIDUAL
-    ordinary = ratios[ratios >= _LOW_INDIVIDUAL]
-    if len(ordinary) >= _FEWEST_INDIVIDUALS:
-        low &= ratios < max(relatives.lower_fence(ordinary), _NEARLY_NONE)
-    if low.sum() < _FEWEST_LOW and sums.bases < _BASES_FOR_ONE_INDIVIDUAL:
-        low[:] = False
-    nearly_all = np.sum(np.isfinite(ratios) & ~low) < _FEWEST_INDIVIDUALS
-    if _mean_is_below(ratios if nearly_all else ratios[~low], _LOW_POPULATION):
-        return ~(ratios >= _LOW_POPULATION) if nearly_all else np.ones(len(ratios), dtype=bool)
-    return low
+def _nearly_haploid(sums: Heterozygosity, chances: np.ndarray) -> np.ndarray:
+    """bool (individuals,): inbred lines and haploids written as diploid, or all of a selfer."""
+    ratios = _ratios(sums) / chances
+    if not (known := ratios[np.isfinite(ratios)]).size or known.mean() < _NEARLY_HAPLOID:
+        return np.full(len(ratios), bool(known.size))
+    # Low depth takes heterozygotes from everyone, also where the file does not give it.
+    low = ratios < _NEARLY_HAPLOID * np.median(known[known >= _NEARLY_HAPLOID]).clip(max=1)
+    return low & (low.sum() >= _FEWEST_LOW or sums.bases >= _BASES_FOR_ONE_INDIVIDUAL)
+
+
+def _halved(
+    sums: dict[str, Heterozygosity], total: Heterozygosity, chances: np.ndarray
+) -> dict[str, np.ndarray]:
+    """By contig: who is nearly haploid everywhere, and the males on an X.
+
+    Those are more than runs of homozygosity would give, at their rate on the other contigs.
+    """
+    if not _can_be_judged(total):
+        return {}
+    everywhere = _nearly_haploid(total, chances)
+    low = {
+        name: (_ratios(each) / chances < _NEARLY_HAPLOID / 2) & ~everywhere
+        for name, each in sums.items()
+        if _can_be_judged(each)
+    }
+    found, others = dict.fromkeys(sums, everywhere), int(np.sum(~everywhere))
+    counts = np.array([each.sum() for each in low.values()])
+    for index, (name, own) in enumerate(low.items()):
+        usual = np.median(np.delete(counts, index)) if len(counts) > 1 else 0
+        if own.any() and bdtrc(own.sum() - 1, others, (usual + 0.5) / (others + 1)) < _BY_CHANCE:
+            found[name] = everywhere | own
+    return found
 
 
 def _names(samples: Sequence[str], chosen: np.ndarray) -> str:
     return ", ".join(np.array(samples)[chosen])
 
 
-def _survey(contigs: Sequence[Contig], samples: Sequence[str], findings: Findings) -> Evidence:
+def _survey(
+    contigs: Sequence[Contig], samples: Sequence[str], chances: np.ndarray, findings: Findings
+) -> Evidence:
     """Go through every contig, and settle its paralogs and who is halved on it."""
     evidence = Evidence(len(samples))
-    short = []
+    sums = {}
     for contig in contigs:
-        sums, excessive = evidence.add_contig(contig.survey(), contig.haploid)
+        sums[contig.name], excessive = evidence.add_contig(contig.survey(), contig.haploid)
         if len(excessive) and len(stretches := paralog_stretches(excessive)):
             findings.paralog_stretches[contig.name] = stretches
-        if not _can_be_judged(sums):
-            short.append(contig)
-        elif (halved := _too_homozygous(sums) & ~contig.haploid).any():
-            findings.halved[contig.name] = halved
-    if short and _can_be_judged(evidence.total):
-        halved = _too_homozygous(evidence.total)
-        findings.halved |= {each.name: halved for each in short if np.any(halved & ~each.haploid)}
+    halved = _halved(sums, evidence.total, chances)
+    for contig in contigs:
+        if contig.name in halved and (own := halved[contig.name] & ~contig.haploid).any():
+            findings.halved[contig.name] = own
 
     if findings.halved:
         anywhere = np.any(list(findings.halved.values()), axis=0)
@@ -171,20 +190,13 @@ def _leave_out_relatives(
         distances, haploid, bases=total.bases, common_snps=total.common_snps
     )
     close = relatives.first_degree_pairs(distances, dosages, bases=total.bases)
-    for pairs, cause in ((duplicates, "duplicates"), (close, "first-degree relatives")):
+    for pairs, cause in ((duplicates, "duplicates or clones"), (close, "first-degree relatives")):
         kept = ~findings.left_out
         left_out = relatives.break_pairs(pairs & np.outer(kept, kept), np.sum(dosages < 0, axis=0))
         if left_out.any():
             findings.left_out |= left_out
             findings.notes.append(f"Individuals left out as {cause} of others: {left_out.sum():,}.")
             logger.info("%s They are: %s.", findings.notes[-1], _names(samples, left_out))
-    copies = int(duplicates.any(axis=1).sum())
-    if copies >= _FEWEST_CLONAL and copies > _CLONAL_SHARE * len(samples):
-        findings.refusal = (
-            f"{copies:,} of {len(samples):,} individuals have nearly the same genotypes as "
-            "another, so the population seems to be clonal, and a scan for sweeps needs one that "
-            "recombines. If they are repeats of the same individuals, list each once in --samples."
-        )
 
 
 def _check_structure(
@@ -199,16 +211,16 @@ def _check_structure(
     # An admixed population also falls into groups by ancestry, but it does not lack heterozygotes.
     if diploid and not _mean_is_below(_ratios(total)[kept[~haploid[kept]]], 1):
         return
-    split = strongest_split(dosages[:, kept])
+    split = strongest_split(dosages, kept)
     if split and split.fst >= (_STRUCTURE_FST if diploid else _HAPLOID_STRUCTURE_FST):
         findings.refusal = (
             f"the individuals are not one population: they fall into groups of "
-            f"{split.compared - len(split.smaller):,} and {len(split.smaller):,} with an FST of "
+            f"{np.sum(~split.smaller):,} and {split.smaller.sum():,} with an FST of "
             f"{split.fst:.2f} along the whole of the data, which would be taken for selection. "
-            "Assign them to populations with --samples, or leave a large inversion out with "
-            "--exclude."
+            "Scan each by itself, or if a large inversion parts them, leave it out with --exclude."
         )
-        logger.info("The smaller of two distinct groups: %s.", _names(samples, kept[split.smaller]))
+        logger.info("The smaller of two distinct groups: %s.", _names(samples, split.smaller))
+        findings.groups = split.smaller.astype(int).tolist()
 
 
 def _merged(tallies: np.ndarray) -> np.ndarray:
@@ -223,14 +235,15 @@ def _merged(tallies: np.ndarray) -> np.ndarray:
 
 
 def check_samples(
-    contigs: Sequence[Contig], samples: Sequence[str], tallies: np.ndarray
+    contigs: Sequence[Contig], samples: Sequence[str], tallies: np.ndarray, chances: np.ndarray
 ) -> Findings:
     """Survey the contigs and judge the sample. Names go to the log, counts to the notes.
 
     tallies: of the calls as they were written; see `kernels.pack_calls`.
+    chances: see `RecordStore.read_chances`.
     """
     findings = Findings(np.zeros(len(samples), dtype=bool))
-    evidence = _survey(contigs, samples, findings)
+    evidence = _survey(contigs, samples, chances, findings)
     total = evidence.total
     if (merged := _merged(tallies)).any():
         findings.refusal = (
@@ -249,6 +262,5 @@ def check_samples(
     elif _can_be_judged(total):
         dosages, haploid = _dosages(evidence, contigs, findings)
         _leave_out_relatives(dosages, haploid, total, samples, findings)
-        if findings.refusal is None:
-            _check_structure(dosages, haploid, total, samples, findings)
+        _check_structure(dosages, haploid, total, samples, findings)
     return findings

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from sweepflow.core import intervals
-from sweepflow.core.genotypes import pack_bits
+from sweepflow.core.genotypes import FIRST_PLACES, pack_bits
 from sweepflow.extraction import kernels
-from sweepflow.extraction.kernels import CARRIED, FIRST_PLACES, MISSING, UNKNOWN_BASE, USED
+from sweepflow.extraction.kernels import CARRIED, MISSING, UNKNOWN_BASE, USED
 
 
 def count_bits(words: np.ndarray) -> np.ndarray:

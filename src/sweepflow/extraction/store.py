@@ -64,6 +64,11 @@ class RecordStore:
         self.contigs: dict[str, StoredContig] = {}
         self.tallies = np.zeros((individuals, kernels.TALLIES), dtype=np.int64)
         self.dropped = np.zeros(len(kernels.CALL_CAUSES), dtype=np.int64)
+        self._reading = np.zeros((2, individuals))
+
+    def read_chances(self) -> np.ndarray:
+        """Each individual's chance that reads show both alleles of a heterozygote; 1 if unknown."""
+        return (self._reading[1] + 1) / (self._reading[0] + 1)
 
     def add(self, batch: PackedBatch) -> None:
         if batch.contig not in self.contigs:
@@ -73,6 +78,7 @@ class RecordStore:
         contig = self.contigs[batch.contig]
         self.tallies += batch.tallies
         self.dropped += batch.dropped
+        self._reading += batch.reading
         contig.by_ploidy += batch.tallies[:, [kernels.HAPLOID, kernels.DIPLOID]]
         contig.phase_votes += batch.phase_votes
         if batch.set_range is not None:

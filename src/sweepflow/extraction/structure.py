@@ -11,13 +11,12 @@ _SMALLEST_SHARE = 0.1
 
 @dataclass(frozen=True)
 class Split:
-    """smaller: the indexes of the smaller group, among the `compared` individuals.
+    """smaller: bool (individuals,), who is nearer to the smaller group.
 
     fst: the lower of the two that were measured away from where the groups were found.
     """
 
     smaller: np.ndarray
-    compared: int
     fst: float
 
 
@@ -54,13 +53,24 @@ def hudson_fst(dosages: np.ndarray, group: np.ndarray) -> float:
     return float(1 - within / between) if between else 0.0
 
 
-def strongest_split(dosages: np.ndarray) -> Split | None:
+def _nearer(dosages: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
+    """Whether each individual is nearer to the mean dosages of some columns than of others."""
+    means = [
+        np.sum(side, axis=1, where=side >= 0) / np.maximum(np.sum(side >= 0, axis=1), 1)
+        for side in (inside, outside)
+    ]
+    difference, called = (means[0] - means[1]).astype(np.float32), dosages >= 0
+    return difference @ (dosages * called) > (difference * (means[0] + means[1]) / 2) @ called
+
+
+def strongest_split(dosages: np.ndarray, kept: np.ndarray) -> Split | None:
     """dosages: int8 (SNPs, individuals) in the genome's order, with -1 for missing.
 
+    kept: the indexes of those to find groups among. The others join the nearer group.
     Any sample can be cut into groups that differ where the cut was made, most of all at a sweep.
     So groups are found in the first third of the SNPs and measured in the last, and the reverse.
     """
-    chosen = np.arange(dosages.shape[1])[:: (dosages.shape[1] - 1) // _MOST_INDIVIDUALS + 1]
+    chosen = kept[:: (len(kept) - 1) // _MOST_INDIVIDUALS + 1]
     smallest = max(_SMALLEST_GROUP, _SMALLEST_SHARE * len(chosen))
     if len(chosen) < 2 * smallest:
         return None
@@ -69,4 +79,4 @@ def strongest_split(dosages: np.ndarray) -> Split | None:
     if min(group.sum() for group in groups) < smallest:
         return None
     fst = min(hudson_fst(last, groups[0]), hudson_fst(first, groups[1]))
-    return Split(chosen[groups[0]], len(chosen), fst)
+    return Split(_nearer(dosages, *(dosages[:, chosen[at]] for at in (groups[0], ~groups[0]))), fst)

@@ -29,10 +29,12 @@ def frame_arrays(
     wanted: Collection[str],
     definition: Definition,
     centres: range | None = None,
+    diversity: float = 1,
 ) -> Frames:
     """The arrays of equal windows between the edges, as frames around some of them.
 
-    centres: by default every window with a whole frame. After the axis of windows:
+    centres: by default every window with a whole frame. diversity: see `cell_statistics`.
+    After the axis of windows:
     statistics: (the definition's statistics,), raw.
     accessible: the share of its bases. recombination: in Morgans; NaN without a map.
     spectrum, decay: NaN but in the centres; see `spectra_and_decay`.
@@ -59,7 +61,9 @@ def frame_arrays(
         morgans = np.diff(np.interp(edges, *genotypes.genetic_map.T))
         arrays["recombination"] = np.where(arrays["accessible"] > 0, morgans, np.nan)
     if "cells" in wanted:
-        arrays["cells"] = cell_statistics(genotypes, edges, phased=phased, derived=derived)
+        arrays["cells"] = cell_statistics(
+            genotypes, edges, phased=phased, derived=derived, diversity=diversity
+        )
 
     arrays["spectrum"] = np.full((count, len(FREQUENCY_CLASSES)), np.nan)
     arrays["decay"] = np.full((count, len(DISTANCE_LIMITS)), np.nan)
@@ -69,5 +73,12 @@ def frame_arrays(
     arrays = {name: array.astype(np.float32, copy=False) for name, array in arrays.items()}
     if "counts" in wanted:
         matrix = "dosages" in wanted
-        arrays |= snp_arrays(genotypes, edges, derived=derived, phased=phased, matrix=matrix)
+        arrays |= snp_arrays(
+            genotypes,
+            edges,
+            derived=derived,
+            phased=phased,
+            matrix=matrix,
+            chromosomes=definition.chromosomes,
+        )
     return Frames(arrays, np.array(centres), np.tile([0, count], (len(centres), 1)))

@@ -19,8 +19,7 @@ from sweepflow.features.names import CHANNELS
 from sweepflow.features.rows import Features, Observed, concatenate
 from sweepflow.observation.layout import lay_out, usual_chromosomes, window_status
 from sweepflow.observation.options import PhaseOptions
-from sweepflow.observation.phase import choose_phase, unsuited_reason
-from sweepflow.observation.survey import survey
+from sweepflow.observation.phase import Phasing, choose_phase, unsuited_reason
 from sweepflow.runtime.options import Shards
 from sweepflow.runtime.progress import progress
 from sweepflow.scenario.model import Scenario
@@ -130,24 +129,27 @@ def replicate_features(
 ) -> Features:
     """One row for each replicate, or for each window that can be scanned in those of a null."""
     frames: list[Frames] = []
-    tables = []
+    tables, scenario = [], origin.scenario
+    diversities = scenario.relative_diversities() if scenario else [1.0]
     for replicate in replicates:
-        genotypes = replicate.genotypes
+        genotypes, kind = replicate.genotypes, int(replicate.parameters.get("kind", 0))
         if not frames:
-            definition = _made(definition, genotypes.chromosomes, wanted, source)
+            chromosomes = scenario.sample_size if scenario else genotypes.chromosomes
+            definition = _made(definition, chromosomes, wanted, source)
         size = definition.window_size or genotypes.end // WINDOWS_PER_FRAME
         edges = size * np.arange(genotypes.end // size + 1)
         identity = {"label": replicate.label, "stream": origin.stream, "index": replicate.index}
         row = identity | replicate.parameters
+        centres = None
         if origin.purpose == "null":
-            frames.append(frame_arrays(genotypes, edges, wanted, definition))
             tables.append(_null_windows(row, genotypes, edges))
         else:
             centre = int(replicate.parameters.get("frame_start", 0)) // size + CENTRAL_WINDOW
-            frames.append(
-                frame_arrays(genotypes, edges, wanted, definition, range(centre, centre + 1))
-            )
+            centres = range(centre, centre + 1)
             tables.append({name: np.array([value]) for name, value in row.items()})
+        frames.append(
+            frame_arrays(genotypes, edges, wanted, definition, centres, diversities[kind])
+        )
     if not frames:
         raise InputError(f"{source}: it has no replicate for this shard. Give fewer --shards.")
     columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
@@ -169,9 +171,10 @@ def _null_windows(
 
 
 def _unscanned_reason(
-    contig: Genotypes, definition: Definition, wanted: Collection[str]
+    contig: Genotypes, definition: Definition, wanted: Collection[str], own: Scenario | None
 ) -> str | None:
-    if contig.chromosomes != definition.chromosomes:
+    """own: its scenario, if it is of another kind."""
+    if contig.chromosomes != (own.sample_size if own else definition.chromosomes):
         return "other_sample_size"
     if definition.mapped and not len(contig.genetic_map):
         return "not_in_genetic_map"
@@ -182,7 +185,7 @@ def _unscanned_reason(
 def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Features:
     definition, source = request.definition, genome.source
     if request.phased and not definition.phased:
-        phase = choose_phase(source, survey(genome).pieces, PhaseOptions(phased=True))
+        phase = choose_phase(source, [*map(Phasing.of, genome.read())], PhaseOptions(phased=True))
         definition = definition.with_phase(phased=True, polarised=phase.polarised_fraction > 0)
     window_size = request.needed_window_size(source)
     lengths = np.array([contig.end - contig.start for contig in genome.contigs])
@@ -191,8 +194,11 @@ def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Fea
             f"{source}: it has over {MOST_WINDOWS:,} windows of {window_size:,} bp, which is the "
             "limit. Give a larger --window-size."
         )
-    skipped = request.scenario.observation.skipped_contigs if request.scenario else {}
-    scanned = [contig for contig in genome.contigs if contig.name not in skipped]
+    scenario, every = request.scenario, [contig.name for contig in genome.contigs]
+    skipped = scenario.observation.skipped_contigs if scenario else {}
+    kinds = dict(zip(every, scenario.kind_of(every), strict=True)) if scenario else {}
+    diversities = scenario.relative_diversities() if scenario else [1.0]
+    scanned = [at for at in genome.contigs if at.name not in skipped and not kinds.get(at.name)]
     chromosomes = usual_chromosomes(scanned or genome.contigs)
     definition = _made(definition, chromosomes, request.arrays, source)
     # Shards are runs of contigs of about equal length. One without any still has the columns.
@@ -204,8 +210,10 @@ def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Fea
     parts = []
     for genotypes in progress(contigs, "Featurizing", "contigs", len(names)):
         genotypes = genotypes if names else genotypes.within(0, 1)
+        kind = kinds.get(genotypes.contig, 0)
+        own = scenario.kinds[kind] if scenario and kind else None
         reason = skipped.get(genotypes.contig) or _unscanned_reason(
-            genotypes, definition, request.arrays
+            genotypes, definition, request.arrays, own
         )
         if not definition.mapped:
             genotypes = replace(genotypes, genetic_map=np.empty((0, 2)))
@@ -214,7 +222,9 @@ def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Fea
         status = layout.status if reason is None else np.full(len(layout.status), reason)
         columns = {"chrom": np.full(len(status), genotypes.contig), "start": edges[:-1]}
         columns |= {"end": edges[1:], "status": status}
-        arrays = frame_arrays(layout.genotypes, layout.edges, request.arrays, definition)
+        arrays = frame_arrays(
+            layout.genotypes, layout.edges, request.arrays, definition, diversity=diversities[kind]
+        )
         parts.append(Features(definition, arrays, columns, origins))
     features = replace(
         concatenate(parts), origins=origins, source=f"population {genome.population}"

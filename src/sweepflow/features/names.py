@@ -112,6 +112,8 @@ CELL_CHANNELS = (
     "common",
     *DERIVED_CHANNELS,
     "recombination",
+    "heterozygote deficit",
+    "contig's diversity",
     *_RUNS,
     *(f"{name}, below the peak" for name in _RUNS),
 )

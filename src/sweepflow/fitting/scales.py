@@ -2,17 +2,20 @@
 
 import numpy as np
 
+from sweepflow.core.frames import WINDOWS_PER_SEGMENT
+from sweepflow.core.priors import Prior, significant
+from sweepflow.fitting.survey import Survey
 from sweepflow.scenario.model import Sweeps
-from sweepflow.scenario.priors import Prior
 
-# Differences between two chromosomes in a window, π times its size: the aim and the least.
-USUAL_DIFFERENCES, LEAST_DIFFERENCES = 70, 20
-# ρ in a window, within which a sweep's footprint is neither all of a frame nor a speck in it.
-_RHO_RANGE = (8, 250)
-# The windows needed to fit a scenario, and those that are aimed for when the data are short.
-LEAST_WINDOWS, _AMPLE_WINDOWS = 15, 30
-# One frame for a sweep, and one for the background that it is judged against.
-LEAST_FRAMES = 2
+# The differences between two chromosomes in a window, and its ρ, where the two are alike as in
+# humans. Then the sweeps that can be seen at all are about as wide as a frame.
+_USUAL_DIFFERENCES = 70
+# With fewer in a window, a loss of diversity cannot be told from chance.
+_LEAST_DIFFERENCES = 5
+# The mutations and crossovers in a window, which bound the cost of a run.
+_MOST_EVENTS = 8000
+# The windows needed to fit a scenario.
+LEAST_WINDOWS = 15
 
 # α over ρ per window sets a sweep's footprint in windows. The paper's moderate range is 3 to 31.
 _STRENGTH_RANGE = (2.0, 100.0)
@@ -28,17 +31,14 @@ def round_size(bases: float) -> int:
     return int(sizes[np.argmin(abs(np.log(sizes / bases)))])
 
 
-def choose_window_size(diversity: float, bases: int, rho: float | None = None) -> int:
-    """From π and ρ per base of the genome, and the length of the data."""
-    size = USUAL_DIFFERENCES / diversity
-    if rho is not None:
-        size = min(float(np.clip(size, _RHO_RANGE[0] / rho, _RHO_RANGE[1] / rho)), 5 * size)
-    return round_size(max(min(size, bases / _AMPLE_WINDOWS), LEAST_DIFFERENCES / diversity))
-
-
-def significant(value: float) -> float:
-    """Rounded to four digits, to keep a scenario readable."""
-    return float(f"{value:.4g}")
+def choose_window_size(survey: Survey) -> int:
+    """A sweep's width follows ρ and its evidence π, and a typical contig should hold a segment."""
+    # A mask takes differences from every window, whereas gaps take whole windows.
+    diversity = survey.diversity * (survey.bases / survey.span if survey.masked else 1)
+    size = _USUAL_DIFFERENCES / np.cbrt(diversity**2 * survey.rho)
+    events = survey.snps / survey.bases * (1 + survey.rho / diversity)
+    size = min(size, survey.contig_length / WINDOWS_PER_SEGMENT, _MOST_EVENTS / events)
+    return round_size(max(size, _LEAST_DIFFERENCES / diversity))
 
 
 def default_sweeps(window_size: int, recombination_rate: float, effective_size: float) -> Sweeps:

@@ -1,286 +1,142 @@
-"""Fitting a whole scenario to one population. docs/method.md explains each part."""
+"""Fitting a whole scenario to one kind of contig. docs/method.md explains each part."""
 
-import contextlib
+import itertools
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
-from sweepflow.core.errors import InputError
-from sweepflow.core.frames import OK, WINDOWS_PER_FRAME, WINDOWS_PER_SEGMENT
-from sweepflow.core.genotypes import Genotypes
+from sweepflow.core.frames import WINDOWS_PER_SEGMENT
 from sweepflow.core.history import Epoch, SizeHistory
+from sweepflow.core.priors import Prior
 from sweepflow.fitting import scales
-from sweepflow.fitting.background import Windows, choose_templates, neutral_looking
-from sweepflow.fitting.plausibility import check_mutation, check_recombination
-from sweepflow.fitting.rates import Matcher, Recombination, around
-from sweepflow.fitting.scales import significant
-from sweepflow.fitting.size_history import Spectrum, fit_histories
-from sweepflow.observation.layout import Layout, lay_out
+from sweepflow.fitting.causes import EPOCHS, SWEPT, Causes
+from sweepflow.fitting.frames import Sample
+from sweepflow.fitting.matching import Match, match
+from sweepflow.fitting.plausibility import assumed_size, natural_size
+from sweepflow.fitting.summaries import Summariser, window_values
+from sweepflow.fitting.survey import Survey
 from sweepflow.observation.model import Observation
-from sweepflow.observation.phase import Phase
-from sweepflow.observation.survey import Survey
+from sweepflow.runtime.progress import progress
 from sweepflow.scenario.knowledge import Knowledge
-from sweepflow.scenario.model import Scenario, Variation
-from sweepflow.scenario.priors import Prior
+from sweepflow.scenario.model import Scenario
+from sweepflow.simulation.replicates import Simulator
 
-# Only products of rates and sizes shape genotypes. With no rate known, the mutation rate is set to
-# this, or lower where it would make the population too small for the diffusion to hold.
-_ASSUMED_MUTATION_RATE, _LEAST_ASSUMED_SIZE = 1.25e-8, 10_000
 # How often simulations lose SNPs in ways that the data do not show, without a mask and with one.
 _LOSSES = {
     False: {"thinned_fraction": 0.3, "thinned_edge_fraction": 0.7, "added_gap_fraction": 0.1},
     True: {"thinned_fraction": 0.15, "thinned_edge_fraction": 0.35, "added_gap_fraction": 0.1},
 }
+_DECOY_FRACTION = 0.5
 # The share of frames without a sweep that have a stretch under background selection, and the
 # variance in the log density of SNPs that such a stretch in every frame would add.
 _BACKGROUND_FRACTIONS, _BACKGROUND_VARIANCE = (0.05, 0.3), 0.115
-# Data are a chip's or RAD's if SNPs are this far apart, and ρ is this many times π.
-_SPARSE_SPACING, _SPARSE_RATIO = 1000, 4
-_WIDEST_DEPARTURE = 1.5
-
-
-class TooLittleData(InputError):
-    """A mask may be to blame."""
+# The sets of parameters in a round: more data make finer differences worth measuring.
+_MEMBERS, _MEMBERS_PER_FRAME = (90, 150), 2
+_HISTORIES = 12
+# In Ne generations: the oldest sweeps that are marked enough to bend a fit.
+_RECENT = 0.04
 
 
 @dataclass(frozen=True)
 class Data:
-    """A population's surveyed genotypes, and the rarest allele that is kept in them."""
+    """One kind of contig. observation: all of it that is known before the fit."""
 
-    source: object
     survey: Survey
-    minimum_minor_count: int
-    mean_map_rate: float | None
-    phase: Phase
+    sample: Sample
+    window_size: int
+    observation: Observation
     seed: int
 
-    def layouts(self, window_size: int, least_windows: int) -> list[Layout]:
-        pieces = [p for p in self.survey.pieces if len(p.genetic_map) or not self.mean_map_rate]
-        layouts = [
-            lay_out(piece, window_size, self.minimum_minor_count)
-            for piece in pieces
-            if piece.end - piece.start > 3 * window_size
-        ]
-        windows = sum(int(np.sum(layout.status == OK)) for layout in layouts)
-        if windows < least_windows:
-            longest = max(piece.end - piece.start for piece in self.survey.pieces)
-            raise TooLittleData(
-                f"{self.source}: too little sequence to scan. {self.survey.snps():,} SNPs lie on "
-                f"{self.survey.bases():,} usable bp, and the longest contig spans {longest:,} bp. "
-                f"That gives {windows} windows of {window_size:,} bp with enough of a frame "
-                f"around them, where {least_windows} are needed. A sweep is recognised against "
-                "its flanks, so give a longer stretch of whole-genome calls; RAD loci are too "
-                "sparse."
-            )
-        return layouts
 
-    def observation(self) -> Observation:
-        return Observation(
-            minimum_minor_count=self.minimum_minor_count,
-            mean_map_rate=self.mean_map_rate and significant(self.mean_map_rate),
-            skipped_contigs=self.survey.skipped,
-            **asdict(self.phase),
-        )
+class _Experiment:
+    """Simulates frames for `match`: two without a sweep for each set of values, and one with."""
 
-    def notes(self) -> list[str]:
-        notes = self.phase.notes()
-        if self.minimum_minor_count > 1:
-            notes.append(
-                f"Rare alleles look filtered or lost, so SNPs with fewer than "
-                f"{self.minimum_minor_count} copies are left out of data and simulations alike."
-            )
-        if skipped := self.survey.skipped:
-            listed = ", ".join(f"{name} ({why})" for name, why in list(skipped.items())[:10])
-            notes.append(
-                f"Contigs that differ in kind from the rest are not scanned: {listed}. To scan "
-                "one against its own null, run it alone with --region."
-            )
-        return notes
+    def __init__(self, data: Data, causes: Causes, size: float) -> None:
+        self._data, self._causes, self._size = data, causes, size
+        self._names, self._templates = list(causes.priors()), data.sample.templates(0)
+        self._observed = window_values(data.sample.frames, phased=data.observation.phased)
+        self._summariser: Summariser | None = None
+        self._indexes = itertools.count()
+
+    def __call__(self, members: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        frames = []
+        rows: list[list[float]] = []
+        for values in progress(members, "Fitting", "trials"):
+            named = dict(zip(self._names, values.tolist(), strict=True))
+            logs = [values[-len(EPOCHS) :]] if self._causes.fits_history else []
+            ranges = {name: (value, value) for name, value in named.items()}
+            scenario = self._causes.scenario(ranges, logs, self._size)
+            recent = scenario.sweeps.changed(age=scales.ages_up_to(_RECENT, self._size))
+            simulator = Simulator.of(scenario.changed(sweeps=recent), self._templates)
+            for label in ("neutral", "neutral", ("linked_hard", "linked_soft")[len(rows) % 2]):
+                made = simulator.replicate(label, next(self._indexes), self._data.seed, "fit")
+                reached = made.parameters["final_frequency"]
+                swept = dict(zip(SWEPT, (reached == 1, reached < 1), strict=True))
+                rows.append(list((named | swept).values()))
+                frames.append(window_values([made.genotypes], phased=scenario.observation.phased))
+        simulated = np.concatenate(frames)
+        summarise = self._summariser = self._summariser or Summariser.of(self._observed, simulated)
+        return np.array(rows, dtype=np.float64), summarise(simulated), summarise(self._observed)
 
 
-def adapt_scenario(
-    data: Data, scenario: Scenario, window_size: int | None, knowledge: Knowledge
-) -> tuple[Scenario, list[Genotypes]]:
-    """A given scenario, with the data's sample and observed as the data were."""
-    window_size = window_size or scenario.window_size
-    layouts = data.layouts(window_size, 1)
-    if knowledge.demography or knowledge.mutation_rate:
-        _checked_spectrum(data, layouts, knowledge)
-    if knowledge.recombination_rate:
-        # A given scenario may be used on too few windows to measure their LD.
-        with contextlib.suppress(TooLittleData):
-            matcher = _draft(data, window_size, knowledge)
-            rate = matcher.rough_rate(matcher.draft.mutation_rate.bounds[0] / 2)
-            check_recombination(data.source, knowledge, None, rate, matcher.effective_size)
-    templates = choose_templates(layouts, np.random.default_rng(data.seed))
-    losses = scenario.observation.model_dump(include=set(_LOSSES[data.survey.masked]))
-    adapted = scenario.changed(
-        sample_size=templates[0].chromosomes,
-        window_size=window_size,
-        segment_windows=max(scenario.segment_windows, WINDOWS_PER_SEGMENT),
-        observation=data.observation().changed(**losses),
-        notes=list(dict.fromkeys(scenario.notes + knowledge.notes() + data.notes())),
-        **knowledge.fields(),
-    )
-    return adapted, templates
-
-
-def fit_scenario(
-    data: Data, window_size: int | None, knowledge: Knowledge
-) -> tuple[Scenario, list[Genotypes]]:
-    """The scenario and its templates. The window size is chosen unless it is given."""
-    span = sum(piece.end - piece.start for piece in data.survey.pieces)
-    diversity = data.survey.diversity(data.minimum_minor_count)
-    # A mask takes differences from every window, whereas gaps take whole windows.
-    per_base = max(diversity * (data.survey.bases() / span if data.survey.masked else 1), 1e-9)
-    matcher = _draft(data, window_size or scales.choose_window_size(per_base, span), knowledge)
-    rate = matcher.rough_rate(matcher.draft.mutation_rate.bounds[0] / 2)
-    if window_size is None:
-        rho = 4 * matcher.effective_size * rate
-        _refuse_sparse(data, diversity, rho)
-        chosen = scales.choose_window_size(per_base, span, rho)
-        if chosen != matcher.draft.window_size:
-            matcher = _draft(data, chosen, knowledge)
-        _refuse_short(data, span, chosen)
-    recombination = matcher.recombination(rate)
-    check_recombination(
-        data.source, knowledge, data.mean_map_rate, recombination.rate, matcher.effective_size
-    )
-    return _widen(data, matcher, recombination, knowledge), list(matcher.templates)
-
-
-def _refuse_short(data: Data, span: int, window_size: int) -> None:
-    """A null that is fitted within one frame cannot show a sweep that fills the frame."""
-    needed = scales.LEAST_FRAMES * WINDOWS_PER_FRAME * window_size
-    if span < needed:
-        raise TooLittleData(
-            f"{data.source}: too little sequence to scan. It spans {span:,} bp, and its diversity "
-            f"needs windows of {window_size:,} bp. One sweep could cover it all and leave no "
-            f"background to fit, so give at least {needed:,} bp, or a --scenario "
-            "from a longer stretch of the same population."
-        )
-
-
-def _refuse_sparse(data: Data, diversity: float, rho: float) -> None:
-    spacing = data.survey.bases() / data.survey.snps()
-    if spacing > _SPARSE_SPACING and rho > _SPARSE_RATIO * diversity:
-        raise InputError(
-            f"{data.source}: the SNPs are too sparse, as from a SNP chip or RAD sequencing. There "
-            f"is one per {spacing:,.0f} bp, and LD decays so fast between them that rho is "
-            f"{rho / diversity:.0f} times pi. Give whole-genome calls; if these are, set "
-            "--window-size."
-        )
-
-
-def _epochs(history: SizeHistory, factor: float = 1.0) -> list[Epoch]:
-    return [
-        Epoch(generations_ago=significant(start * factor), size=max(significant(size * factor), 2))
-        for start, size in zip(history.starts, history.sizes, strict=True)
-    ]
-
-
-def _checked_spectrum(
-    data: Data, layouts: list[Layout], knowledge: Knowledge
-) -> tuple[Windows, Spectrum]:
-    """The background, if a given history and mutation rate could have given it."""
-    windows = neutral_looking(layouts)
-    called = np.concatenate([layout.genotypes.allele_counts()[1] for layout in layouts])
-    spectrum = Spectrum.of(windows, called, data.minimum_minor_count)
-    fitting_rate = None
-    if knowledge.demography:
-        fitting_rate = spectrum.mutation_rate(SizeHistory.from_epochs(knowledge.demography.epochs))
-    diversity = windows.diversity.sum() / windows.bases.sum()
-    check_mutation(data.source, knowledge, diversity, fitting_rate)
-    return windows, spectrum
-
-
-def _draft(data: Data, window_size: int, knowledge: Knowledge) -> Matcher:
-    """All that the frequency spectrum gives: the histories and the mutation rate."""
-    generator = np.random.default_rng(data.seed)
-    layouts = data.layouts(window_size, scales.LEAST_WINDOWS)
-    windows, spectrum = _checked_spectrum(data, layouts, knowledge)
-    if knowledge.demography:
-        histories = [knowledge.demography.epochs]
-        best = SizeHistory.from_epochs(histories[0])
-        mutation_rate = knowledge.mutation_rate or spectrum.mutation_rate(best)
-    else:
-        diversity = windows.diversity.sum() / windows.bases.sum()
-        assumed = min(_ASSUMED_MUTATION_RATE, significant(diversity / (4 * _LEAST_ASSUMED_SIZE)))
-        mutation_rate = knowledge.mutation_rate or assumed
-        fitted = fit_histories(spectrum, mutation_rate, diversity / (4 * mutation_rate), generator)
-        histories, best = [_epochs(history) for history in fitted], fitted[0]
-    templates = choose_templates(layouts, generator)
+def fit_scenario(data: Data, knowledge: Knowledge) -> Scenario:
+    survey, window, given = data.survey, data.window_size, knowledge.demography
+    size = assumed_size(survey.diversity)
+    epochs = given.epochs if given else [Epoch(generations_ago=0, size=size)]
+    size = SizeHistory.from_epochs(epochs).effective_size()
     draft = Scenario(
-        sample_size=templates[0].chromosomes,
-        window_size=window_size,
-        histories=histories,
-        mutation_rate=Prior(fixed=mutation_rate),
+        sample_size=survey.chromosomes,
+        window_size=window,
+        histories=[epochs],
+        mutation_rate=Prior(fixed=survey.diversity / (4 * size)),
         recombination_rate=Prior(fixed=0),
-        sweeps=scales.default_sweeps(window_size, 0, best.effective_size()),
-        observation=data.observation(),
+        sweeps=scales.default_sweeps(window, 0, size),
+        observation=data.observation,
     )
-    return Matcher(windows, draft, templates, best.effective_size(), data.seed)
-
-
-def _within_factor(value: float, log_factor: float) -> Prior:
-    factor = math.exp(log_factor)
-    return Prior(log_uniform=(significant(value / factor), significant(value * factor)))
-
-
-def _departure(draft: Scenario, ratio: float) -> list[Variation]:
-    """Variation between whole frames that reaches from a given mean rate to the fitted one.
-
-    A species' mean need not hold in these few megabases, nor on the scale of this history.
-    """
-    spread = round(min(abs(math.log(ratio)), _WIDEST_DEPARTURE), 3)
-    return [Variation(block=4 * draft.frame_length, spread=Prior(fixed=spread))]
-
-
-def _widen(
-    data: Data, matcher: Matcher, recombination: Recombination, knowledge: Knowledge
-) -> Scenario:
-    """The final scenario: in the units that the known rates fix, with the fit's uncertainty."""
-    draft, size = matcher.draft, matcher.draft.window_size
-    known_rate = knowledge.recombination_rate or data.mean_map_rate
-    # A known recombination rate fixes the scale of time, if nothing else has.
-    scale_known = bool(knowledge.mutation_rate or knowledge.demography)
-    factor = recombination.rate / known_rate if known_rate and not scale_known else 1.0
-    histories = draft.histories
-    if factor != 1:
-        histories = [_epochs(SizeHistory.from_epochs(epochs), factor) for epochs in histories]
-    # About two standard errors of a mean over the windows, in units of their scatter.
-    error = 2 / math.sqrt(len(matcher.observed) / 2)
-    mutation_spread = matcher.mutation_spread(recombination)
-    mutation_rate = _within_factor(draft.mutation_rate.bounds[0] / factor, 0.1 + 0.3 * error)
-    rate = known_rate or recombination.rate
-    recombination_rate = _within_factor(rate, 0.2 + 0.4 * recombination.regions + 0.7 * error)
-    mutation_variation = [
-        Variation(block=block, spread=around(0.7 * mutation_spread + 0.05, 0.05 + 0.2 * error))
-        for block in (size, 5 * size)
-    ]
-    if knowledge.mutation_rate and knowledge.demography:
-        mutation_variation += _departure(draft, matcher.density_ratio(recombination))
-    recombination_variation = recombination.layers(size, 0.2 + 0.3 * error)
-    if known_rate and scale_known:
-        recombination_variation += _departure(draft, recombination.rate / known_rate)
+    causes = Causes(
+        draft, survey.diversity * window, survey.rho * window, survey.diploids > 0, not given
+    )
+    generator, frames = np.random.default_rng(data.seed), data.sample.independent
+    members = int(min(_MEMBERS[0] + _MEMBERS_PER_FRAME * frames, _MEMBERS[1]))
+    found = match(causes.space(), _Experiment(data, causes, size), frames, members, generator)
+    ranges, logs = _uncertainty(causes, found, generator)
+    fitted = causes.scenario(ranges, logs, size)
+    known_rate = knowledge.recombination_rate or data.observation.mean_map_rate
+    natural = size if given else natural_size(fitted, knowledge.mutation_rate, known_rate, survey)
+    fitted = causes.scenario(ranges, logs, natural or size)
     # All the scatter that genealogies do not explain could be from selection, and not mutation.
-    background = mutation_spread**2 / _BACKGROUND_VARIANCE + error
-    return draft.changed(
-        notes=[
-            f"Fitted to {len(matcher.observed):,} windows of {size:,} bp.",
-            *knowledge.notes(),
-            *data.notes(),
-        ],
+    scatter = sum(layer.spread.quantile(0.5) ** 2 for layer in fitted.mutation_variation[:2])
+    background = scatter / _BACKGROUND_VARIANCE + 1 / math.sqrt(frames)
+    rates = {"mutation": knowledge.mutation_rate, "recombination": known_rate}
+    for name, rate in rates.items():
+        if rate and natural:
+            factor = getattr(fitted, f"{name}_rate").scaled(1 / rate).rounded()
+            fitted = fitted.changed(**{f"{name}_rate": rate, f"{name}_factor": factor})
+    losses = _LOSSES[survey.masked] | {"decoy_fraction": _DECOY_FRACTION}
+    return fitted.changed(
+        notes=[f"Fitted to {data.sample.windows:,} windows of {window:,} bp."],
         segment_windows=WINDOWS_PER_SEGMENT,
         background_fraction=round(float(np.clip(background, *_BACKGROUND_FRACTIONS)), 3),
-        rates_known=scale_known or bool(known_rate),
-        histories=histories,
-        size_factor=_within_factor(1, 0 if knowledge.demography else 0.2),
-        mutation_rate=knowledge.mutation_rate or mutation_rate,
-        recombination_rate=knowledge.recombination_rate or recombination_rate,
-        mutation_variation=mutation_variation,
-        recombination_variation=recombination_variation,
-        sweeps=scales.default_sweeps(size, rate, matcher.effective_size * factor),
-        observation=data.observation().changed(**_LOSSES[data.survey.masked]),
+        rates_known=bool(natural),
+        observation=fitted.observation.changed(**losses),
     )
+
+
+def _uncertainty(
+    causes: Causes, found: Match, generator: np.random.Generator
+) -> tuple[dict[str, tuple[float, float]], list[np.ndarray]]:
+    """The range of each cause and a sample of histories, each given that the rest are at best.
+
+    Drawn independently, they scatter the summaries as much as they would when drawn together.
+    """
+    space, values = causes.space(), found.values
+    reach = np.sqrt(3 / np.diag(found.precision)) * ~(space.optional & (values == 0))
+    ends = np.clip([values - reach, values + reach], space.lows, space.highs)
+    ranges = {name: (low, high) for name, low, high in zip(causes.priors(), *ends, strict=True)}
+    if not causes.fits_history:
+        return ranges, []
+    own = slice(-len(EPOCHS), None)
+    covariance = np.linalg.inv(found.precision[own, own])
+    drawn = generator.multivariate_normal(values[own], covariance, _HISTORIES, method="cholesky")
+    return ranges, [values[own], *np.clip(drawn, space.lows[own], space.highs[own])]

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
+from typing import Literal, Protocol
 
 from sweepflow.core.errors import InputError
 from sweepflow.features.definition import Definition
 from sweepflow.scenario.model import Scenario
 
 # How far the data's θ and ρ may lie outside the range that a model was trained on.
-_TOLERATED = {"theta": ("mutation_rate", 2.0), "rho": ("recombination_rate", 5.0)}
+_TOLERATED: dict[str, tuple[Literal["mutation", "recombination"], float]] = {
+    "theta": ("mutation", 2.0),
+    "rho": ("recombination", 5.0),
+}
 
 
 class Trained(Protocol):
@@ -23,11 +26,6 @@ class Trained(Protocol):
     def source(self) -> str: ...
 
 
-def _per_window(scenario: Scenario, rate: str) -> tuple[float, float]:
-    size = scenario.effective_size()
-    return getattr(scenario, rate).scaled(4 * size * scenario.window_size).bounds
-
-
 def check_suits(model: Trained, fitted: Scenario, source: str, *, any_window_size: bool) -> None:
     # At another window size, θ and ρ per window are bound to differ too.
     resized = any_window_size and model.definition.window_size != fitted.window_size
@@ -35,8 +33,9 @@ def check_suits(model: Trained, fitted: Scenario, source: str, *, any_window_siz
     differences = definition.differences(Definition.of(fitted))
     if model.scenarios and not (differences or resized):
         for name, (rate, factor) in _TOLERATED.items():
-            trained = [bound for each in model.scenarios for bound in _per_window(each, rate)]
-            low, high, needed = min(trained), max(trained), _per_window(fitted, rate)
+            trained = [each.per_window(rate, end) for each in model.scenarios for end in (0, 1)]
+            low, high = min(trained), max(trained)
+            needed = [fitted.per_window(rate, end) for end in (0, 1)]
             middle = (needed[0] * needed[1]) ** 0.5 or needed[1] / 2
             if not low / factor <= middle <= high * factor:
                 differences.append(

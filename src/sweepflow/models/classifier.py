@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 from sweepflow.core.errors import InputError
-from sweepflow.core.frames import CENTRAL_WINDOW
+from sweepflow.core.frames import CENTRAL_WINDOW, DECOYS
 from sweepflow.features.rows import Features
 from sweepflow.models.model import Model
 from sweepflow.models.ranges import ESTIMATED, estimates
@@ -38,6 +38,7 @@ def score(model: Model, features: Features) -> dict[str, np.ndarray]:
 
     log_probabilities: (rows, classes), calibrated for equally common classes.
     estimates: see `ranges.estimates`; only from a model that learned them at this window size.
+    decoys: (rows, DECOYS), the probability of each; only from a network that scans.
     """
     usable = np.flatnonzero(features.usable)
     scores = {"log_probabilities": np.full((len(features), len(model.classes)), np.nan)}
@@ -46,6 +47,8 @@ def score(model: Model, features: Features) -> dict[str, np.ndarray]:
         edges = np.empty(0)
     if len(edges):
         scores["estimates"] = np.full((len(features), len(ESTIMATED), 3), np.nan)
+    if model.design.scans:
+        scores["decoys"] = np.full((len(features), len(DECOYS)), np.nan, dtype=np.float32)
     step = max(len(usable), 1) if model.design.scans else _FRAMES_AT_ONCE
     for first in range(0, len(usable), step):
         rows = usable[first : first + step]
@@ -54,6 +57,8 @@ def score(model: Model, features: Features) -> dict[str, np.ndarray]:
         )
         logits = found["logits"].astype(np.float64) / model.temperature
         scores["log_probabilities"][rows] = log_softmax(logits, axis=1)
+        if "decoys" in scores:
+            scores["decoys"][rows] = found["decoys"]
         if len(edges):
             ranges = softmax(found["range_logits"].astype(np.float64), axis=2)
             scores["estimates"][rows, -len(edges) :] = estimates(ranges, edges)

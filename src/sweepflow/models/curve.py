@@ -10,6 +10,7 @@ from sweepflow.core.frames import CENTRAL_WINDOW, NEAREST_SWEEPS
 from sweepflow.features.frames import Frames
 from sweepflow.features.rows import Features
 from sweepflow.models.ranges import ESTIMATED, OUTSIDE, RANGES, equal_ranges
+from sweepflow.observation.decoys import Decoy
 
 # In each window.
 PLACES = 20
@@ -24,6 +25,15 @@ def knows_places(examples: Features) -> bool:
     )
 
 
+def _decoys(examples: Features, windows: int) -> np.ndarray:
+    """A decoy is in the windows whose middle it covers, and in that of its own middle."""
+    absent, middles = np.full(len(examples), np.nan), np.arange(windows) + 0.5
+    kind, start, end = (examples.columns.get(f"decoy_{at}", absent) for at in Decoy._fields)
+    start, end = (each[:, None] / examples.definition.window_size for each in (start, end))
+    inside = abs(middles - (start + end) / 2) <= np.maximum(end - start, 1) / 2
+    return np.where(inside, kind[:, None] + 1, 0).astype(np.int32)
+
+
 @dataclass(frozen=True)
 class Truth:
     """The sweeps within equally long simulations, of which each has up to two.
@@ -31,6 +41,7 @@ class Truth:
     places: (rows, 2), counted from the stretch's start, and negative where there is none.
     kinds: (rows, 2), indexes of `SWEEP_CLASSES`.
     edges, ranges: (parameters, RANGES + 1) and (rows, 2, parameters or 1); see `equal_ranges`.
+    decoys: (rows, windows), 0 or else one more than an index of `DECOYS`.
     """
 
     windows: int
@@ -38,6 +49,7 @@ class Truth:
     kinds: np.ndarray
     edges: np.ndarray
     ranges: np.ndarray
+    decoys: np.ndarray
 
     @classmethod
     def of(cls, examples: Features, generator: np.random.Generator) -> "Truth":
@@ -66,7 +78,8 @@ class Truth:
         ranges = np.full((len(examples), 2, max(len(names), 1)), -1, dtype=np.int32)
         for index, name in enumerate(names):
             edges[index], ranges[inside, index] = equal_ranges(both(name)[inside], generator)
-        return cls(int(lengths[0]), places, np.column_stack(soft).astype(np.int32), edges, ranges)
+        kinds, count = np.column_stack(soft).astype(np.int32), int(lengths[0])
+        return cls(count, places, kinds, edges, ranges, _decoys(examples, count))
 
     def log_odds(self) -> tuple[np.ndarray, float]:
         """Against no sweep in a stretch: of one alone in each window, and of any two."""
@@ -78,14 +91,16 @@ class Truth:
     def of_batch(
         self, plain: np.ndarray, mirrored: np.ndarray, generator: np.random.Generator
     ) -> list[np.ndarray]:
-        """Places, kinds, ranges, and the step to the window from which parameters are estimated.
+        """Places, kinds, ranges, the step to the window that estimates parameters, and decoys.
 
         That is not always the sweep's own, since a peak is often in the next one.
         """
         rows, turned = np.append(plain, mirrored), self.places[mirrored]
         turned = np.where(turned < 0, turned, self.windows * PLACES - 1 - turned)
         steps = generator.binomial(2, 0.5, (len(rows), 2)).astype(np.int32) - 1
-        return [np.vstack([self.places[plain], turned]), self.kinds[rows], self.ranges[rows], steps]
+        places = np.vstack([self.places[plain], turned])
+        decoys = np.vstack([self.decoys[plain], self.decoys[mirrored, ::-1]])
+        return [places, self.kinds[rows], self.ranges[rows], steps, decoys]
 
 
 def position_quantiles(curve: np.ndarray, centres: np.ndarray) -> np.ndarray:

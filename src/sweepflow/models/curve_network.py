@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sweepflow.core.frames import SWEEP_CLASSES
+from sweepflow.core.frames import DECOYS, SWEEP_CLASSES
 from sweepflow.features.names import BINS_PER_WINDOW, CELLS_PER_WINDOW
 from sweepflow.models.backend import keras, tf
 from sweepflow.models.curve import PLACES
@@ -45,7 +45,8 @@ class _Offsets(keras.layers.Layer):
 def build(channels: Sequence[int], steps: Sequence[int], heads: int) -> keras.Model:
     """channels: of the inputs, which are (stretches, windows or bins or cells, channels).
 
-    The outputs are the curve, (stretches, windows, PLACES, kinds), and (stretches, windows, heads).
+    The outputs are the curve, (stretches, windows, PLACES, kinds); (stretches, windows, heads); and
+    the logits of no decoy and of each, (stretches, windows, 1 + DECOYS).
     """
     layers = keras.layers
 
@@ -70,4 +71,5 @@ def build(channels: Sequence[int], steps: Sequence[int], heads: int) -> keras.Mo
     marks = split(keras.ops.sum(marks, axis=3) / _CELL_WIDTH**0.5, 1)
     curve = split(split(curve, PLACES // CELLS_PER_WINDOW * _KINDS) + marks, PLACES, _KINDS)
     windows = keras.ops.mean(split(bins, BINS_PER_WINDOW, _BIN_WIDTH), axis=2)
-    return keras.Model(given, [_Offsets(name="offsets")(curve), dense(heads, "heads", windows)])
+    outputs = [dense(heads, "heads", windows), dense(1 + len(DECOYS), "decoys", windows, "zeros")]
+    return keras.Model(given, [_Offsets(name="offsets")(curve), *outputs])

@@ -10,7 +10,7 @@ from sweepflow.core import intervals
 from sweepflow.core.frames import CENTRAL_WINDOW, OK, WINDOWS_PER_FRAME
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.extraction.genome import ContigSummary
-from sweepflow.observation.gaps import find_gaps
+from sweepflow.observation.retention import find_gaps
 
 # The shares of a window and of its frame that must be usable, and of calls that may be missing.
 LEAST_ACCESSIBLE_WINDOW = 0.25

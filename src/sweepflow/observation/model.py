@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from sweepflow.core.priors import NONE, SharePrior
 from sweepflow.core.records import Record
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -11,6 +12,14 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 class Observation(Record):
     minimum_minor_count: int = Field(default=1, ge=1)
+    rare_allele_loss: SharePrior = NONE
+    rare_allele_reach: float = Field(default=1, gt=0)
+    minimum_spacing: int = Field(default=1, ge=1)
+    inbreeding: SharePrior = NONE
+    heterozygote_loss: SharePrior = NONE
+    allele_error: SharePrior = NONE
+    switch_error: SharePrior = NONE
+    decoy_fraction: Share = 0
     thinned_fraction: Share = 0
     thinned_edge_fraction: Share = 0
     added_gap_fraction: Share = 0
@@ -20,4 +29,5 @@ class Observation(Record):
     file: str | None = None
     checksum: str | None = None
     mean_map_rate: float | None = Field(default=None, gt=0)
+    contigs: list[str] = []
     skipped_contigs: dict[str, str] = {}

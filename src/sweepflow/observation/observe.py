@@ -12,6 +12,7 @@ import numpy as np
 from sweepflow.core import intervals
 from sweepflow.core.frames import WINDOWS_PER_FRAME
 from sweepflow.core.genotypes import Genotypes, pack_bits
+from sweepflow.observation import calling_errors
 from sweepflow.observation.model import Observation
 
 # An unrecognised loss of records: its length in frames, and the share of SNPs that it keeps.
@@ -22,6 +23,11 @@ _SHORTEST_GAP = 0.01
 _RECOVERY_LENGTH = (0.02, 0.25)
 # In windows: how far from the frame's middle an added gap begins, and its length.
 _ADDED_GAP_DISTANCE, _ADDED_GAP_LENGTH = (0, 1), (0.2, 4)
+
+
+def templates_of(templates: Sequence[Genotypes], kind: int) -> list[Genotypes]:
+    """A template's contig is the number of its kind of contig, from 1."""
+    return [each for each in templates if each.contig == str(kind + 1)]
 
 
 def draw_template(
@@ -45,6 +51,7 @@ def observe(
     """
     frame = frame_length or genotypes.end
     frames = range(round(genotypes.end / frame))
+    genotypes = _as_called(genotypes, seen, (template or genotypes).ploidy, frame, generator)
     for _ in frames:
         if generator.random() < seen.thinned_fraction:
             genotypes = thin_a_stretch(genotypes, frame, generator)
@@ -56,11 +63,35 @@ def observe(
             genotypes = add_a_gap(genotypes, frame, generator)
     if seen.thinned_edge_fraction:
         genotypes = thin_beside_gaps(genotypes, seen.thinned_edge_fraction, frame, generator)
-    genotypes = genotypes.common(seen.minimum_minor_count)
+    genotypes = genotypes.common(least := seen.minimum_minor_count)
+    if loss := seen.rare_allele_loss.draw_unless_fixed(generator):
+        reach = seen.rare_allele_reach
+        genotypes = calling_errors.lose_rare_alleles(genotypes, least, loss, reach, generator)
+    if seen.minimum_spacing > 1:
+        genotypes = calling_errors.keep_apart(genotypes, seen.minimum_spacing)
     if seen.polarised_fraction:
         shares = (seen.polarised_fraction, seen.mispolarised_fraction)
         genotypes = mispolarise(genotypes, *shares, generator)
     return genotypes
+
+
+def _as_called(
+    genotypes: Genotypes,
+    seen: Observation,
+    ploidy: np.ndarray,
+    frame: int,
+    generator: np.random.Generator,
+) -> Genotypes:
+    priors = (seen.inbreeding, seen.allele_error, seen.heterozygote_loss, seen.switch_error)
+    inbreeding, error, loss, switches = (each.draw_unless_fixed(generator) for each in priors)
+    called, diploids = genotypes, int(np.sum(ploidy == 2))
+    if inbreeding:
+        called = calling_errors.inbreed(called, diploids, inbreeding, frame, generator)
+    if error:
+        called = calling_errors.flip_alleles(called, error, generator)
+    if loss or switches:
+        called = calling_errors.miscall_heterozygotes(called, diploids, loss, switches, generator)
+    return genotypes if called is genotypes else called.segregating()
 
 
 def lay_template(

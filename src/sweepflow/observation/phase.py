@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,12 +35,25 @@ class Phase:
         ]
 
 
+class Phasing(NamedTuple):
+    """Of one contig. polarised: its SNPs that have an ancestral allele."""
+
+    contig: str
+    snps: int
+    phased: bool
+    polarised: int
+
+    @classmethod
+    def of(cls, contig: Genotypes) -> "Phasing":
+        return cls(contig.contig, len(contig.positions), contig.phased, int(contig.polarised.sum()))
+
+
 def choose_phase(
-    source: object, pieces: Sequence[Genotypes], options: PhaseOptions, *, ancestral: bool = True
+    source: object, pieces: Sequence[Phasing], options: PhaseOptions, *, ancestral: bool = True
 ) -> Phase:
     """ancestral: False if a model is to be used that was trained without such alleles."""
     phased, mispolarisation = options.phased, options.mispolarisation
-    snps = np.array([len(piece.positions) for piece in pieces])
+    snps = np.array([piece.snps for piece in pieces])
     if phased and snps[[piece.phased for piece in pieces]].sum() < _LEAST_PHASED * snps.sum():
         contig = next(piece.contig for piece in pieces if not piece.phased)
         raise InputError(
@@ -47,7 +61,7 @@ def choose_phase(
             "and not |, or are phased only within blocks (FORMAT/PS). Phase whole contigs, or "
             "leave out --phased and any phased model or scenario."
         )
-    share = sum(int(piece.polarised.sum()) for piece in pieces) / snps.sum()
+    share = sum(piece.polarised for piece in pieces) / max(snps.sum(), 1)
     if share < _LEAST_POLARISED or not ancestral:
         cause = "the model was trained without them"
         if share < _LEAST_POLARISED:

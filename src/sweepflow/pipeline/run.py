@@ -27,6 +27,7 @@ from sweepflow.models.model import Model, choose_architecture
 from sweepflow.models.registry import needs_only_frames
 from sweepflow.models.store import read_model, write_model
 from sweepflow.models.training import train
+from sweepflow.pipeline.groups import writing_groups
 from sweepflow.pipeline.settings import RunSettings
 from sweepflow.report.explanations import write_explanations
 from sweepflow.report.exports import write_report
@@ -118,7 +119,7 @@ def run(settings: RunSettings) -> Results:
             model=model,
             any_window_size=settings.one_model,
         )
-        fitted = _fit_all(dataset, populations, work, known, annotation, fitter, settings.sizes)
+        fitted = _fit_all(dataset, populations, work, known, annotation, fitter, settings)
         if settings.check:
             print("Some populations are usable." if populations.causes else "The input is usable.")
             for name, (_, simulators) in fitted.items():
@@ -150,7 +151,7 @@ def _fit_all(
     known: Known,
     annotation: Annotation | None,
     fitter: Callable[..., Simulator],
-    sizes: Sequence[int | None],
+    settings: RunSettings,
 ) -> dict[str, tuple[Genome, list[Simulator]]]:
     """Read and fit every population, so that all refusals come before the simulations."""
     knowledge, fitted = {}, {}
@@ -158,12 +159,12 @@ def _fit_all(
         with populations.attempt(name):
             knowledge[name] = known.of(name)
     for name, folder in list(populations.folders.items()):
-        with populations.attempt(name):
+        with populations.attempt(name), writing_groups(settings.outdir, folder.name):
             genome = dataset.extract(name, work / f"{folder.name}.genotypes")
             if annotation and genome.contigs:
                 annotation.on({each.name: 0 for each in genome.contigs}, dataset.aliases)
             at_size = functools.partial(fitter, genome, knowledge=knowledge[name])
-            fitted[name] = genome, [at_size(window_size=size) for size in sizes or [None]]
+            fitted[name] = genome, [at_size(window_size=size) for size in settings.sizes or [None]]
     return fitted
 
 

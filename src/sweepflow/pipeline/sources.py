@@ -11,6 +11,7 @@ from sweepflow.extraction.genome import Genome
 from sweepflow.features.featurize import Request
 from sweepflow.formats.text import rereadable
 from sweepflow.observation.model import Observation
+from sweepflow.observation.observe import templates_of
 from sweepflow.runtime.archive import archive_kind
 from sweepflow.scenario.files import load_templates
 from sweepflow.simulation.batches import Simulations
@@ -59,7 +60,8 @@ def open_sources(
             seen = Observation(minimum_minor_count=request.definition.minimum_minor_count or 1)
             masks = []
             if given := request.scenario:
-                seen, masks = given.observation, load_templates(given, str(scenario), observation)
+                seen = given.observation
+                masks = templates_of(load_templates(given, str(scenario), observation), 0)
             yield [
                 ms_simulations(*file, length, seen, masks)
                 for path in paths

@@ -11,7 +11,7 @@ import jinja2
 import vl_convert
 
 from sweepflow import __version__
-from sweepflow.core.wording import number, words
+from sweepflow.core.wording import listing, number, words
 from sweepflow.formats.contig_names import Aliases
 from sweepflow.formats.genes import Annotation, Gene
 from sweepflow.report import prose, style
@@ -157,6 +157,7 @@ def render_page(
     environment.filters |= {
         "grouped": "{:,.0f}".format,
         "words": words,
+        "listing": listing,
         "number": number,
         "probability": prose.probability,
         "bases": prose.length,

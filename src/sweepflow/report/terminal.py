@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sweepflow.core.frames import OK
+from sweepflow.core.wording import listing, printable
 from sweepflow.report.prose import counted
 from sweepflow.results.folder import REPORT, folder_name
 from sweepflow.results.population import Candidate, Results
@@ -60,4 +61,7 @@ def closing_summary(results: Results, outdir: Path) -> str:
         for scan in scans:
             check, size = scan.model_check, f" at {scan.window_size:,} bp" * (len(scans) > 1)
             lines += _wrapped(f"Model check{size}: {check.verdict}. {check.explanation}")
+            for kind in scan.other_kinds:
+                check, names = kind.model_check, printable(listing(kind.contigs, 3))
+                lines += _wrapped(f"Model check of {names}: {check.verdict}. {check.explanation}")
     return "\n".join([*lines, *failure_lines(results.failures), "", f"Report: {outdir / REPORT}"])

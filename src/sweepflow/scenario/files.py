@@ -11,6 +11,7 @@ import yaml
 
 from sweepflow.core.errors import InputError
 from sweepflow.core.genotypes import Genotypes
+from sweepflow.observation.observe import templates_of
 from sweepflow.runtime.archive import archive_kind, create_archive, open_archive
 from sweepflow.runtime.blocks import pack_block, unpack_block
 from sweepflow.runtime.output import write_text
@@ -118,13 +119,14 @@ def load_templates(
         )
     with open_archive(path, "observation") as archive:
         templates = unpack_block(archive.arrays())
-    shape = (templates[0].chromosomes, templates[0].end)
-    if shape != (scenario.sample_size, scenario.frame_length):
-        raise InputError(
-            f"{source}: its mask and missing calls are those of {shape[0]} chromosomes and frames "
-            f"of {shape[1]:,} bp, not of {scenario.sample_size} and {scenario.frame_length:,}. "
-            "Pass it to `sweepflow fit --scenario` with the data, or delete observation.file."
-        )
+    for number, kind in enumerate(scenario.kinds):
+        shapes = {(each.chromosomes, each.end) for each in templates_of(templates, number)}
+        for chromosomes, length in shapes - {(kind.sample_size, kind.frame_length)}:
+            raise InputError(
+                f"{source}: its mask and missing calls are those of {chromosomes} chromosomes and "
+                f"frames of {length:,} bp, not of {kind.sample_size} and {kind.frame_length:,}. "
+                "Pass it to `sweepflow fit --scenario` with the data, or delete observation.file."
+            )
     return templates
 
 

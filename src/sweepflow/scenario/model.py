@@ -3,6 +3,7 @@
 docs/scenarios.md describes every key.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
@@ -11,29 +12,13 @@ from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 from sweepflow.core.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.core.genotypes import MOST_CHROMOSOMES
 from sweepflow.core.history import Epoch, SizeHistory
+from sweepflow.core.priors import NONE, ONE, PositivePrior, PositiveSharePrior, Prior, SharePrior
 from sweepflow.core.records import Record
 from sweepflow.observation.model import Observation, Share
-from sweepflow.scenario.priors import Prior
 
 LINKED_WINDOWS = tuple(index for index in range(WINDOWS_PER_FRAME) if index != CENTRAL_WINDOW)
 LARGEST_WINDOW = 50_000_000
 _LONGEST = 9 * WINDOWS_PER_FRAME
-
-
-def _at_most_one(prior: Prior) -> Prior:
-    if prior.bounds[1] > 1:
-        raise ValueError("must not be above 1")
-    return prior
-
-
-def _not_zero(prior: Prior) -> Prior:
-    if prior.bounds[1] == 0:
-        raise ValueError("must be above 0")
-    return prior
-
-
-SharePrior = Annotated[Prior, AfterValidator(_at_most_one)]
-PositiveSharePrior = Annotated[SharePrior, AfterValidator(_not_zero)]
 
 
 def _check_history(epochs: list[Epoch]) -> list[Epoch]:
@@ -95,15 +80,34 @@ class Scenario(Record):
     rates_known: bool = True
     mutation_rate: PositiveSharePrior
     recombination_rate: SharePrior
+    mutation_factor: PositivePrior = ONE
+    recombination_factor: Prior = ONE
+    conversion_rate: SharePrior = NONE
+    conversion_length: float = Field(default=400, ge=1)
     mutation_variation: list[Variation] = []
     recombination_variation: list[Variation] = []
     mutation_profile: Profile = []
     recombination_profile: Profile = []
     background_fraction: Share = 0
+    linked_selection: SharePrior = NONE
+    introgressed_snps: SharePrior = NONE
+    introgressed_length: float = Field(default=50_000, ge=1)
     sweeps: Sweeps
     observation: Observation = Observation()
-    size_factor: Annotated[Prior, AfterValidator(_not_zero)] = Prior(fixed=1)
+    size_factor: PositivePrior = ONE
     histories: list[Annotated[list[Epoch], AfterValidator(_check_history)]] = Field(min_length=1)
+    other_kinds: list["Scenario"] = []
+
+    @property
+    def kinds(self) -> list["Scenario"]:
+        """This one, and those of the contigs that have a null of their own, such as X."""
+        return [self, *self.other_kinds]
+
+    def kind_of(self, contigs: Sequence[str]) -> list[int]:
+        """For each, an index of `kinds`."""
+        numbered = enumerate(self.other_kinds, start=1)
+        numbers = {name: number for number, kind in numbered for name in kind.observation.contigs}
+        return [numbers.get(name, 0) for name in contigs]
 
     @property
     def frame_length(self) -> int:
@@ -121,7 +125,31 @@ class Scenario(Record):
         for layer in self.mutation_variation + self.recombination_variation:
             if self.frame_length > 100_000 * layer.block:
                 raise ValueError(f"a block of {layer.block} bp cuts the frame in over 100,000")
+        for share, name in (
+            (self.conversion_rate, "conversion_length"),
+            (self.introgressed_snps, "introgressed_length"),
+        ):
+            if share.bounds[1] and self.frame_length > 100_000 * getattr(self, name):
+                raise ValueError(f"{name} cuts the frame in over 100,000")
+        if any(kind.window_size != self.window_size or kind.other_kinds for kind in self.kinds[1:]):
+            raise ValueError("other_kinds must have this window_size, and no kinds of their own")
         return self
+
+    def effective_rate(self, name: Literal["mutation", "recombination"], quantile: float) -> float:
+        """The rate that is simulated, at a quantile of its priors."""
+        rate, factor = (getattr(self, f"{name}_{key}") for key in ("rate", "factor"))
+        return float(rate.quantile(quantile) * factor.quantile(quantile))
+
+    def per_window(self, name: Literal["mutation", "recombination"], quantile: float) -> float:
+        """θ or ρ, at the effective size."""
+        return 4 * self.effective_size() * self.window_size * self.effective_rate(name, quantile)
+
+    def relative_diversities(self) -> list[float]:
+        """Of each of the `kinds`, against the first."""
+        thetas = [
+            kind.per_window("mutation", 0.5) * kind.size_factor.quantile(0.5) for kind in self.kinds
+        ]
+        return [theta / thetas[0] for theta in thetas]
 
     def effective_size(self) -> float:
         """The constant size that would give the diversity of its first history."""
@@ -130,10 +158,16 @@ class Scenario(Record):
     def scaled_values(self) -> dict[str, tuple[float, float]]:
         """The ranges of the parameters in ms and discoal's units, N0 being today's size."""
         size = self.histories[0][0].size
+        scale = 4 * size * self.frame_length
+
+        def per_frame(rate: Prior, factor: Prior) -> tuple[float, float]:
+            (low, high), (least, most) = rate.bounds, factor.bounds
+            return scale * low * least, scale * high * most
+
         return {
             "N0": (size, size),
-            "theta per frame": self.mutation_rate.scaled(4 * size * self.frame_length).bounds,
-            "rho per frame": self.recombination_rate.scaled(4 * size * self.frame_length).bounds,
+            "theta per frame": per_frame(self.mutation_rate, self.mutation_factor),
+            "rho per frame": per_frame(self.recombination_rate, self.recombination_factor),
             "alpha": self.sweeps.selection_coefficient.scaled(2 * size).bounds,
             "age in 4 N0 generations": self.sweeps.age.scaled(1 / (4 * size)).bounds,
         }

@@ -23,6 +23,8 @@ Batch = Callable[[], Iterable[Replicate]]
 
 # The null's replicates for each one per class in training. Its tail matters most for neutral ones.
 _NULL_SHARES = {"neutral": 1.0, "hard": 0.25, "soft": 0.25}
+# Another kind of contig's replicates for each of the main kind's. A network learns most from those.
+_OTHER_KIND_SHARES = {"training": 0.25, "null": 0.5}
 _MOST_PER_BATCH = 100
 
 
@@ -84,7 +86,8 @@ def simulate(
 ) -> Simulations:
     """Of all classes, or of one. null: to test against, from seeds that training never uses.
 
-    frames: make single frames, whatever the scenario's length. A null is otherwise of segments.
+    frames: make single frames of the main kind of contig, whatever the scenario's length. A null
+        is otherwise of segments.
     part: the shard to make. Every shard has its part of every class.
     """
     windows = simulator.scenario.segment_windows
@@ -96,14 +99,18 @@ def simulate(
     # A batch's genotypes stay within about 50 MB.
     snps = simulator.events(1.0)[0] * windows / WINDOWS_PER_FRAME + 1
     size = int(min(max(4e8 / snps / simulator.scenario.sample_size, 1), _MOST_PER_BATCH))
-    make = functools.partial(simulator.replicates, seed=options.seed, purpose=origin.purpose)
     batches, total = [], 0
     for name, share in ({label: 1.0} if label else shares).items():
-        count = math.ceil(options.per_class(segments=windows > WINDOWS_PER_FRAME) * share)
-        indexes = range(count * (shard - 1) // shards, count * shard // shards)
-        total += len(indexes)
-        for first in range(0, len(indexes), size):
-            batches.append(functools.partial(make, name, indexes[first : first + size]))
+        wanted, begun = options.per_class(segments=windows > WINDOWS_PER_FRAME) * share, 0
+        for kind in (simulator, *(() if frames else simulator.others)):
+            count = math.ceil(wanted * (_OTHER_KIND_SHARES[origin.purpose] if kind.kind else 1))
+            indexes = range(begun + count * (shard - 1) // shards, begun + count * shard // shards)
+            begun, total = begun + count, total + len(indexes)
+            make = functools.partial(
+                kind.replicates, name, seed=options.seed, purpose=origin.purpose
+            )
+            for first in range(0, len(indexes), size):
+                batches.append(functools.partial(make, indexes[first : first + size]))
     if not batches:
         raise InputError(
             f"shard {shard} of {shards} has no replicates. Keep --shards within --replicates."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -16,18 +17,18 @@ from sweepflow.core.frames import (
 from sweepflow.core.genotypes import Genotypes, word_count
 from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
-from sweepflow.observation.observe import (
-    draw_template,
-    observe,
-)
+from sweepflow.observation.decoys import Decoy, add_decoy, draw_decoy
+from sweepflow.observation.observe import draw_template, observe, templates_of
 from sweepflow.scenario.model import Scenario, Variation
 from sweepflow.simulation.coalescent.step_functions import product
 from sweepflow.simulation.coalescent.trajectory import Sweep
+from sweepflow.simulation.introgression import add_tracts
 from sweepflow.simulation.replicate import SWEEP_PARAMETERS, Replicate
 from sweepflow.simulation.segments import (
     Piece,
     between_sweeps,
     chained_templates,
+    linked_diversity,
     simulate_pieces,
     with_background_selection,
 )
@@ -46,6 +47,7 @@ class Simulator:
 
     observes: False leaves `observe` to a reader of the replicates, since not every format can
         hold what it does.
+    others: those of the scenario's other kinds of contig. templates: those of all the kinds.
     """
 
     scenario: Scenario
@@ -53,16 +55,24 @@ class Simulator:
     templates: Sequence[Genotypes]
     profiles: Sequence[RateMap]
     observes: bool = True
+    others: Sequence["Simulator"] = ()
+    kind: int = 0
 
     @classmethod
-    def of(cls, scenario: Scenario, templates: Sequence[Genotypes] = ()) -> "Simulator":
+    def of(
+        cls, scenario: Scenario, templates: Sequence[Genotypes] = (), kind: int = 0
+    ) -> "Simulator":
         """Refuses a scenario that is too large to simulate."""
         histories = [SizeHistory.from_epochs(epochs) for epochs in scenario.histories]
         profiles = [
             _profile(steps, scenario.frame_length)
             for steps in (scenario.mutation_profile, scenario.recombination_profile)
         ]
-        simulator = cls(scenario, histories, templates, profiles)
+        others = [
+            cls.of(other, templates, number)
+            for number, other in enumerate(scenario.other_kinds, start=1)
+        ]
+        simulator = cls(scenario, histories, templates, profiles, others=others, kind=kind)
         mutations, crossovers = simulator.events(1.0)
         words = mutations * word_count(scenario.sample_size)
         if (
@@ -81,17 +91,22 @@ class Simulator:
 
     def of_windows(self, windows: int) -> "Simulator":
         """One whose replicates are so many windows long."""
-        return replace(self, scenario=self.scenario.changed(segment_windows=windows))
+        others = [other.of_windows(windows) for other in self.others]
+        return replace(self, scenario=self.scenario.changed(segment_windows=windows), others=others)
+
+    @cached_property
+    def _own_templates(self) -> list[Genotypes]:
+        return templates_of(self.templates, self.kind)
 
     def events(self, quantile: float) -> tuple[float, float]:
         """The mean mutations and crossovers in a neutral frame, at a quantile of the priors."""
         scenario = self.scenario
         generations = self.histories[0].tree_length(scenario.sample_size)
         exposure = generations * scenario.frame_length * scenario.size_factor.quantile(quantile)
-        return (
-            exposure * scenario.mutation_rate.quantile(quantile),
-            exposure * scenario.recombination_rate.quantile(quantile),
-        )
+        mutation = scenario.effective_rate("mutation", quantile)
+        recombination = scenario.effective_rate("recombination", quantile)
+        conversion = scenario.conversion_rate.quantile(quantile)
+        return exposure * mutation, exposure * (recombination + conversion)
 
     def replicates(
         self, label: str, indexes: Sequence[int], seed: int, purpose: str = "training"
@@ -109,8 +124,10 @@ class Simulator:
         parameters = {
             "history": float(history_index),
             "size_factor": scenario.size_factor.draw(generator),
-            "mutation_rate": scenario.mutation_rate.draw(generator),
-            "recombination_rate": scenario.recombination_rate.draw(generator),
+            "mutation_rate": scenario.mutation_rate.draw(generator)
+            * scenario.mutation_factor.draw_unless_fixed(generator),
+            "recombination_rate": scenario.recombination_rate.draw(generator)
+            * scenario.recombination_factor.draw_unless_fixed(generator),
         }
         history = self.histories[history_index]
         history = SizeHistory(history.starts, history.sizes * parameters["size_factor"])
@@ -124,19 +141,9 @@ class Simulator:
             else None
         )
         placed = [replace(each, position=each.position + start) for each in (first, second) if each]
-        mutation = _vary(
-            mutation, parameters["mutation_rate"], scenario.mutation_variation, generator
-        )
-        recombination = _vary(
-            recombination,
-            parameters["recombination_rate"],
-            scenario.recombination_variation,
-            generator,
-        )
-        pieces = self._pieces(history, placed, generator)
-        genotypes = simulate_pieces(
-            pieces, scenario.sample_size, mutation, recombination, generator
-        )
+        genotypes = self._simulate(history, placed, mutation, recombination, parameters, generator)
+        if self.kind or self.others:
+            parameters["kind"] = self.kind
         parameters |= {name: getattr(first, name, np.nan) for name in SWEEP_PARAMETERS}
         if flanks:
             parameters |= {f"second_{at}": getattr(second, at, np.nan) for at in SWEEP_PARAMETERS}
@@ -144,12 +151,62 @@ class Simulator:
         seen = scenario.observation
         if self.observes:
             training, frame = purpose == "training", scenario.frame_length
+            if training and seen.decoy_fraction:
+                genotypes = self._with_decoy(genotypes, placed, template, parameters, generator)
             genotypes = observe(
                 genotypes, seen, template, generator, for_training=training, frame_length=frame
             )
         else:
             genotypes = genotypes.common(seen.minimum_minor_count)
         return Replicate(genotypes, label, index, parameters)
+
+    def _simulate(
+        self,
+        history: SizeHistory,
+        sweeps: list[Sweep],
+        mutation: RateMap,
+        recombination: RateMap,
+        parameters: dict[str, float],
+        generator: np.random.Generator,
+    ) -> Genotypes:
+        """The rates are relative to those among the parameters."""
+        scenario, mean = self.scenario, parameters["recombination_rate"]
+        mutation = _vary(
+            mutation, parameters["mutation_rate"], scenario.mutation_variation, generator
+        )
+        recombination = _vary(recombination, mean, scenario.recombination_variation, generator)
+        if mean and (power := scenario.linked_selection.draw_unless_fixed(generator)):
+            block = NEAREST_SWEEPS * scenario.window_size
+            mutation = product(mutation, linked_diversity(recombination, mean, power, block))
+        conversion = scenario.conversion_rate.draw_unless_fixed(generator)
+        genotypes = simulate_pieces(
+            self._pieces(history, sweeps, generator),
+            scenario.sample_size,
+            mutation,
+            recombination,
+            (conversion, scenario.conversion_length),
+            generator,
+        )
+        if share := scenario.introgressed_snps.draw_unless_fixed(generator):
+            genotypes = add_tracts(genotypes, share, scenario.introgressed_length, generator)
+        return genotypes
+
+    def _with_decoy(
+        self,
+        genotypes: Genotypes,
+        sweeps: list[Sweep],
+        template: Genotypes | None,
+        parameters: dict[str, float],
+        generator: np.random.Generator,
+    ) -> Genotypes:
+        """The parameters gain its kind and place, or NaN."""
+        decoy, sites = None, [sweep.position for sweep in sweeps]
+        if generator.random() < self.scenario.observation.decoy_fraction:
+            decoy = draw_decoy(genotypes.end, self.scenario.window_size, sites, generator)
+        parameters |= {f"decoy_{name}": getattr(decoy, name, np.nan) for name in Decoy._fields}
+        if decoy is None:
+            return genotypes
+        return add_decoy(genotypes, decoy, (template or genotypes).ploidy, generator).segregating()
 
     def _laid_around(
         self, start: int, generator: np.random.Generator
@@ -165,7 +222,8 @@ class Simulator:
         mutation, recombination = (
             RateMap.chained([each] * frames).within(cut, cut + length) for each in self.profiles
         )
-        drawn = [each for _ in range(frames) if (each := draw_template(self.templates, generator))]
+        templates = self._own_templates
+        drawn = [each for _ in range(frames) if (each := draw_template(templates, generator))]
         template = chained_templates(drawn, cut, length) if drawn else None
         if template and scenario.observation.mean_map_rate:
             relative = template.genetic_map / [1, scenario.observation.mean_map_rate]

@@ -17,6 +17,8 @@ from sweepflow.simulation.coalescent.trajectory import Sweep
 # in humans is seldom under 0.3 (McVicker et al. 2009); the time over which those are purged, in Ne
 # generations; and the length of the stretch, in windows.
 _FREE_SHARE, _PURGING_TIME, _BACKGROUND_LENGTH = (0.3, 0.8), (0.0, 0.1), (1.0, 5.0)
+# The relative rates of recombination within which diversity follows them.
+_LINKED_RATES = (0.03, 3)
 
 
 class Piece(NamedTuple):
@@ -54,11 +56,23 @@ def with_background_selection(
     return pieces
 
 
+def linked_diversity(recombination: RateMap, mean: float, power: float, block: int) -> RateMap:
+    """Relative diversity, as a power of the relative recombination rate in each block.
+
+    Linked selection lowers the local size where recombination is rare. To neutral SNPs a smaller
+    size is lower rates, and the recombination rate is fitted as LD shows it already.
+    """
+    edges = np.append(np.arange(0, recombination.edges[-1], block), recombination.edges[-1])
+    local = np.diff(np.interp(edges, *recombination.cumulative().T)) / np.diff(edges)
+    return RateMap(edges, np.clip(local / mean, *_LINKED_RATES) ** power)
+
+
 def simulate_pieces(
     pieces: Sequence[Piece],
     sample_size: int,
     mutation: RateMap,
     recombination: RateMap,
+    conversion: tuple[float, float],
     generator: np.random.Generator,
 ) -> Genotypes:
     """The pieces' genealogies are independent, as on the two sides of a strong hotspot."""
@@ -71,6 +85,7 @@ def simulate_pieces(
                 history=history,
                 mutation_rate=mutation.within(start, end),
                 recombination_rate=recombination.within(start, end),
+                conversion=conversion,
                 sweep=sweep and replace(sweep, position=sweep.position - start),
                 seed=generator,
             )

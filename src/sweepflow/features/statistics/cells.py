@@ -10,16 +10,19 @@ from sweepflow.features.statistics.bin_details import LEAST_ACCESSIBLE
 from sweepflow.features.statistics.runs import run_coverage
 
 _RARE_FREQUENCY = 0.15
+# Keeps the deficit near 0 in a cell that has few.
+_LEAST_HETEROZYGOTES = 5
 _PEAK_REACH, _LEAST_PEAK = 2 * CELLS_PER_WINDOW, 0.01
 
 
 def cell_statistics(
-    genotypes: Genotypes, edges: np.ndarray, *, phased: bool, derived: bool
+    genotypes: Genotypes, edges: np.ndarray, *, phased: bool, derived: bool, diversity: float = 1
 ) -> np.ndarray:
     """float32 (windows, CELLS_PER_WINDOW, CELL_CHANNELS), for equal windows between 0-based edges.
 
     Counts are scaled up to a wholly accessible cell, and those of derived alleles from the SNPs
     that have an ancestral one to all. What is not known, or not to be used, is NaN.
+    diversity: that of this kind of contig, relative to the main kind's.
     """
     size, count = int(edges[1] - edges[0]), CELLS_PER_WINDOW * (len(edges) - 1)
     cuts = edges[0] + np.arange(count + 1) * size // CELLS_PER_WINDOW
@@ -49,5 +52,8 @@ def cell_statistics(
     # A sweep lies where no more carriers are lost to either side, at the very top of a broad peak.
     peaks = maximum_filter1d(np.nan_to_num(runs), 2 * _PEAK_REACH + 1, axis=0)
     below = (peaks - runs) / np.sqrt(peaks + _LEAST_PEAK)
-    values = np.column_stack([accessible, *(scale * [*counts, *of_derived]), morgans, runs, below])
+    seen, expected = map(summed, inside.heterozygotes())
+    deficit = (expected - seen) / (expected + _LEAST_HETEROZYGOTES)
+    context = (morgans, np.where(np.isnan(scale), np.nan, deficit), np.full(count, diversity))
+    values = np.column_stack([accessible, *(scale * [*counts, *of_derived]), *context, runs, below])
     return values.astype(np.float32).reshape(-1, CELLS_PER_WINDOW, len(CELL_CHANNELS))

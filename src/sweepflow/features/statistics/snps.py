@@ -46,8 +46,8 @@ def unpack_dosages(packed: np.ndarray, rows: int) -> np.ndarray:
     return _BYTES.take(packed).view(np.float32)[:, :rows]
 
 
-def _dosages(genotypes: Genotypes, flipped: np.ndarray, *, phased: bool) -> np.ndarray:
-    rows, ploidy = matrix_rows(genotypes.chromosomes, phased=phased), 1 if phased else 2
+def _dosages(genotypes: Genotypes, flipped: np.ndarray, sample: int, *, phased: bool) -> np.ndarray:
+    rows, ploidy = matrix_rows(sample, phased=phased), 1 if phased else 2
     chosen = ploidy * (np.arange(rows) * (genotypes.chromosomes // ploidy) // rows)
     blocks = []
     for first in range(0, max(len(flipped), 1), _SNPS_PER_BLOCK):
@@ -60,24 +60,32 @@ def _dosages(genotypes: Genotypes, flipped: np.ndarray, *, phased: bool) -> np.n
 
 
 def snp_arrays(
-    genotypes: Genotypes, edges: np.ndarray, *, derived: bool, phased: bool, matrix: bool
+    genotypes: Genotypes,
+    edges: np.ndarray,
+    *,
+    derived: bool,
+    phased: bool,
+    matrix: bool,
+    chromosomes: int | None = None,
 ) -> dict[str, np.ndarray]:
     """For each of the equal windows between the edges. All but the last two are ragged.
 
+    chromosomes: the sample size that the network expects, if this contig has another.
     The counted allele is the minor one, or with `derived` the derived one wherever that is known.
     offsets: int32 (SNPs,), in bp from the window's start.
     counts: uint16 (SNPs,), scaled from the called chromosomes to all of them, and rounded.
     dosages: only with `matrix`; see `unpack_dosages`. Of a large sample, evenly spaced rows.
     coverage: float32, the accessible share of each of its parts. length: in bp.
     """
+    sample = chromosomes or genotypes.chromosomes
     starts, length = edges[:-1], int(edges[1] - edges[0])
     carriers, called = genotypes.allele_counts()
     flipped = (2 * carriers > called) & ~(genotypes.polarised & derived)
-    scaled = np.where(flipped, called - carriers, carriers) * genotypes.chromosomes / called
+    scaled = np.where(flipped, called - carriers, carriers) * sample / called
     # Halves are rounded down, so that a minor count stays within half the sample.
     by_snp = {"offsets": genotypes.positions, "counts": np.ceil(scaled - 0.5).astype(np.uint16)}
     if matrix:
-        by_snp["dosages"] = _dosages(genotypes, flipped, phased=phased)
+        by_snp["dosages"] = _dosages(genotypes, flipped, sample, phased=phased)
     bounds = np.searchsorted(genotypes.positions, np.column_stack([starts, starts + length]))
     arrays = {
         name: np.fromiter((values[first:last] for first, last in bounds), object, len(starts))

@@ -10,7 +10,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
 from sweepflow.core.frames import CENTRAL_WINDOW, NEAREST_SWEEPS, SWEEP_CLASSES, WINDOWS_PER_FRAME
 from sweepflow.features.frames import Frames
@@ -33,7 +33,7 @@ from sweepflow.runtime.progress import progress
 _SCHEDULE = network.Schedule(
     epochs=13, least_steps=200, batch_size=32, rate=1e-2, weight_decay=0.3, fused=True
 )
-_PARAMETER_WEIGHT = 0.5
+_PARAMETER_WEIGHT, _DECOY_WEIGHT = 0.5, 0.1
 # The steps of the convolutions, in bins. They reach no farther than the examples did.
 _FRAME_STEPS, _SEGMENT_STEPS = (1, 3, 9, 12, 2), (1, 3, 9, 27, 2)
 _ARRAYS = {"windows": ("statistics", "spans"), "bins": ("bins",), "cells": ("cells",)}
@@ -88,7 +88,7 @@ def _loss(
 
     log_odds: see `Truth.log_odds`.
     """
-    (curve, heads), (places, kinds, ranges, steps) = outputs, truth
+    (curve, heads, likeness), (places, kinds, ranges, steps, decoys) = outputs, truth
     (of_one, of_two), count, rows = log_odds, len(log_odds[0]), places.shape[0]
     evidence = tf.reduce_logsumexp(curve, axis=(2, 3)) - math.log(_OUTCOMES)
     left, right = np.nonzero(np.tri(count, k=-NEAREST_SWEEPS - 1).T)
@@ -107,7 +107,9 @@ def _loss(
 
     logits = tf.reshape(tf.one_hot(places // PLACES + steps, count) @ heads, (rows, 2, -1, RANGES))
     parameters = tf.reduce_sum(tf.one_hot(ranges, RANGES) * tf.nn.log_softmax(logits))
-    return (tf.reduce_sum(total) - true - _PARAMETER_WEIGHT * parameters) / rows
+    flags = tf.reduce_sum(tf.one_hot(decoys, likeness.shape[-1]) * tf.nn.log_softmax(likeness))
+    others = _PARAMETER_WEIGHT * parameters + _DECOY_WEIGHT * flags
+    return (tf.reduce_sum(total) - true - others) / rows
 
 
 def train(training: Features, validation: Features, seed: int) -> dict[str, np.ndarray]:
@@ -186,14 +188,13 @@ class Scanner:
         self._compiled = tf.function(self.outputs, autograph=False).get_concrete_function(shapes)
 
     def outputs(self, inputs: list[tf.Tensor]) -> list[tf.Tensor]:
-        """The curve of either kind of sweep, the logits of the ranges, and those of the classes."""
+        """The curve of either kind of sweep, and the logits of ranges, classes and decoys."""
         both = self.network([tf.concat([each, each[:, ::-1]], axis=0) for each in inputs])
-        (curve, mirrored_curve), (heads, mirrored_heads) = (tf.split(each, 2) for each in both)
-        curve, heads = (
-            (curve + mirrored_curve[:, ::-1, ::-1]) / 2,
-            (heads + mirrored_heads[:, ::-1]) / 2,
-        )
-        return [tf.reduce_logsumexp(curve, axis=3), heads, _class_logits(curve)]
+        curve, mirrored = tf.split(both[0], 2)
+        curve = (curve + mirrored[:, ::-1, ::-1]) / 2
+        halves = (tf.split(each, 2) for each in both[1:])
+        heads, decoys = ((plain + turned[:, ::-1]) / 2 for plain, turned in halves)
+        return [tf.reduce_logsumexp(curve, axis=3), heads, _class_logits(curve), decoys]
 
     def inputs(self, windows: network.Arrays, first: int, end: int) -> list[np.ndarray]:
         scaled = _scaled(self._weights, windows, slice(first, end))
@@ -206,16 +207,17 @@ class Scanner:
 
 
 def predict(weights: network.Arrays, frames: Frames) -> dict[str, np.ndarray]:
-    """positions: (rows, 3), see `position_quantiles`."""
+    """positions: (rows, 3), see `position_quantiles`. decoys: (rows, DECOYS), probabilities."""
     scanner, order = Scanner(weights), np.argsort(frames.stretches[:, 0], kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(frames.stretches[order, 0])) + 1)
-    logits, ranges, positions = [], [], []
+    logits, ranges, positions, decoys = [], [], [], []
     for rows in progress(groups, "Scanning", "stretches"):
         first, end = frames.stretches[rows[0]]
-        curve, heads, classes = scanner.scan(frames.windows, first, end)
+        curve, heads, classes, likeness = scanner.scan(frames.windows, first, end)
         centres = frames.centres[rows] - first
         logits.append(classes[centres - CENTRAL_WINDOW])
         ranges.append(heads[centres].reshape(len(rows), -1, RANGES))
         positions.append(position_quantiles(weights["sharpness"] * curve, centres))
-    found = {"logits": logits, "range_logits": ranges, "positions": positions}
+        decoys.append(softmax(likeness[centres], axis=1)[:, 1:])
+    found = {"logits": logits, "range_logits": ranges, "positions": positions, "decoys": decoys}
     return {name: np.concatenate(parts)[np.argsort(order)] for name, parts in found.items()}

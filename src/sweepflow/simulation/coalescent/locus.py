@@ -7,11 +7,12 @@ from sweepflow.core.genotypes import Genotypes
 from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
 from sweepflow.runtime.compiled import kernel
+from sweepflow.simulation.coalescent.conversion import walk_with_conversion
 from sweepflow.simulation.coalescent.hazards import Hazards, most_switches, tabulate
 from sweepflow.simulation.coalescent.step_functions import overlay
 from sweepflow.simulation.coalescent.trajectory import Sweep, Trajectory, draw_trajectory
 from sweepflow.simulation.coalescent.tree import Tree, copy_of, unjoined_samples
-from sweepflow.simulation.coalescent.walk import thread_samples, walk
+from sweepflow.simulation.coalescent.walk import thread_samples
 
 _MUTATIONS_PER_CHUNK = 4096
 
@@ -23,6 +24,7 @@ def simulate_locus(
     history: SizeHistory,
     mutation_rate: float | RateMap,
     recombination_rate: float | RateMap,
+    conversion: tuple[float, float] = (0, 0),
     sweep: Sweep | None = None,
     trajectory: Trajectory | None = None,
     seed: int | np.random.Generator,
@@ -31,7 +33,8 @@ def simulate_locus(
 
     Rates are per base and generation. Between the locus and a selected site outside it, the
     recombination rate is the locus's mean. Every mutation gets a base of its own. `trajectory`
-    replaces the one that would be drawn for the sweep.
+    replaces the one that would be drawn for the sweep. `conversion` is the rate at which tracts of
+    gene conversion begin, and their mean length.
     """
     if sample_size < 2:
         raise ValueError("sample_size must be at least 2")
@@ -46,9 +49,13 @@ def simulate_locus(
     mean_rate = recombination.mean()
     distance = abs(site - start) * mean_rate
     rates = overlay(recombination.edges, recombination.rates, mutation.edges, mutation.rates)
-    tree = unjoined_samples(sample_size, most_switches(hazards, distance + length * mean_rate))
+    tracts = (float(conversion[0]), float(conversion[1]))
+    farthest = distance + length * mean_rate + 3 * tracts[0] * tracts[1]
+    tree = unjoined_samples(sample_size, most_switches(hazards, farthest))
     tree.first_label[:sample_size] = generator.random(sample_size) < final_frequency
-    positions, rows = _walk_both_ways(tree, hazards, rates, start, length, distance, generator)
+    positions, rows = _walk_both_ways(
+        tree, hazards, rates, tracts, start, length, distance, generator
+    )
     if len(positions) > length:
         raise InputError(
             f"{len(positions):,} mutations do not fit on {length:,} bp. Lower the mutation rate "
@@ -91,6 +98,7 @@ def _walk_both_ways(
     tree: Tree,
     hazards: Hazards,
     rates: np.ndarray,
+    conversion: tuple[float, float],
     start: float,
     length: int,
     distance: float,
@@ -106,7 +114,9 @@ def _walk_both_ways(
         while count == _MUTATIONS_PER_CHUNK:
             offsets = np.empty(_MUTATIONS_PER_CHUNK)
             rows = np.empty((_MUTATIONS_PER_CHUNK, tree.descendants.shape[1]), dtype=np.uint64)
-            count = walk(side, hazards, segments, reached, offsets, rows, generator)
+            count = walk_with_conversion(
+                side, hazards, segments, conversion, reached, offsets, rows, generator
+            )
             chunks.append((direction, offsets[:count], rows))
             total, reached = total + count, offsets[-1]
 

@@ -1,12 +1,17 @@
 """Distributions from which a scenario's parameters are drawn."""
 
 import math
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import model_serializer, model_validator
+from pydantic import AfterValidator, model_serializer, model_validator
 
 from sweepflow.core.records import Record
+
+
+def significant(value: float) -> float:
+    """Rounded to four digits, to keep a scenario readable."""
+    return float(f"{value:.4g}")
 
 
 class Prior(Record):
@@ -68,3 +73,29 @@ class Prior(Record):
                 if value is not None
             }
         )
+
+    def rounded(self) -> "Prior":
+        digits = np.vectorize(significant)
+        return Prior(**{name: digits(value).tolist() for name, value in self if value is not None})
+
+    def draw_unless_fixed(self, generator: np.random.Generator) -> float:
+        """A fixed value takes no random number, so a key at its default changes no replicate."""
+        return self.draw(generator) if self.fixed is None else self.fixed
+
+
+def _at_most_one(prior: Prior) -> Prior:
+    if prior.bounds[1] > 1:
+        raise ValueError("must not be above 1")
+    return prior
+
+
+def _not_zero(prior: Prior) -> Prior:
+    if prior.bounds[1] == 0:
+        raise ValueError("must be above 0")
+    return prior
+
+
+SharePrior = Annotated[Prior, AfterValidator(_at_most_one)]
+PositivePrior = Annotated[Prior, AfterValidator(_not_zero)]
+PositiveSharePrior = Annotated[SharePrior, AfterValidator(_not_zero)]
+NONE, ONE = Prior(fixed=0), Prior(fixed=1)

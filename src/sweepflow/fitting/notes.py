@@ -1,0 +1,44 @@
+"""What the fit found about a population and its data, in words."""
+
+from sweepflow.core.wording import listing
+from sweepflow.scenario.model import Scenario
+
+
+def _share(value: float) -> str:
+    return f"{float(f'{100 * value:.2g}'):g}%"
+
+
+def found_causes(scenario: Scenario) -> list[str]:
+    """Those that every simulation has. Some causes can stand in for others."""
+    seen, notes = scenario.observation, []
+    if seen.minimum_minor_count > 1:
+        notes.append(
+            "Rare alleles look filtered, so SNPs with fewer than "
+            f"{seen.minimum_minor_count} copies are left out of data and simulations alike."
+        )
+    phrases = {
+        "{} of heterozygotes called homozygous, as at low depth": seen.heterozygote_loss,
+        "inbreeding over {} of each genome": seen.inbreeding,
+        "{} of the rarest SNPs lost, as by a frequency filter or imputation": seen.rare_allele_loss,
+        "{} of alleles miscalled": seen.allele_error,
+        "a switch of phase at {} of heterozygotes": seen.switch_error,
+        "{} more SNPs in tracts, as from a diverged population": scenario.introgressed_snps,
+        "less diversity where there is less recombination": scenario.linked_selection,
+        "gene conversion": scenario.conversion_rate,
+    }
+    found = [text.format(_share(at.quantile(0.5))) for text, at in phrases.items() if at.bounds[0]]
+    if seen.minimum_spacing > 1:
+        found.append(f"SNPs thinned to one in {seen.minimum_spacing:,} bp")
+    for name, counted in (("mutation", "SNPs"), ("recombination", "recombination")):
+        if not 1 / 2 < (factor := getattr(scenario, f"{name}_factor").quantile(0.5)) < 2:
+            found.append(f"{factor:.2g} times the {counted} that the given {name} rate implies")
+    return notes + [f"To be like the data, the simulations have {'; '.join(found)}."] * bool(found)
+
+
+def other_kinds(scenario: Scenario, causes: list[str]) -> list[str]:
+    """causes: why some could not be scanned."""
+    own = [
+        f"Judged against simulations of their own: contigs {listing(kind.observation.contigs, 5)}."
+        for kind in scenario.other_kinds
+    ]
+    return own + [f"Not scanned: {cause}" for cause in causes]
