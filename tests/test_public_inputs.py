@@ -55,7 +55,7 @@ def test_messy_files_agree_with_bcftools(tmp_path, shared):
                 extracted(tmp_path, path)
             samples = [name for name in header.split()[9:] if name.endswith("da")]
         elif "phytophthora" in path.name:
-            assert "clonal" in extracted(tmp_path, path).refusal
+            assert "duplicates or clones" in " ".join(extracted(tmp_path, path).notes)
             # Too few for the checks to leave any out.
             samples = header.split()[9:12]
         table = samples and write(tmp_path / "samples", "\n".join(samples))

@@ -36,8 +36,8 @@ _PHRASES = {
 }
 # What each kind of summary points to, when it is far off.
 _CAUSES = {
-    "spectrum": "Their allele frequencies differ, as after an unusual filter or two ways of calling "
-    "genotypes. Give the calls of one method, before any pruning.",
+    "spectrum": "Their allele frequencies differ, as after an unusual filter or two ways of "
+    "calling genotypes. Give the calls of one method, before any pruning.",
     "ld_decay": "Their LD differs, as with a large inversion, a misassembly or SNPs pruned by LD. "
     "Give unpruned calls, and leave any inversion out with --exclude.",
     "statistics": "Their diversity or their shared haplotypes differ, as with relatives, recent "
@@ -46,13 +46,13 @@ _CAUSES = {
 _MEANINGS = {
     Verdict.FITS: "The simulations look like the genome's background, so the q-values can be taken "
     "as they stand.",
-    Verdict.RECALIBRATED: "The simulations differ from the genome's background, so the evidence was "
-    "recalibrated against that background. The q-values are approximate: follow up the lowest "
+    Verdict.RECALIBRATED: "The simulations differ from the genome's background, so the evidence "
+    "was recalibrated against that background. The q-values are approximate: follow up the lowest "
     "first, and confirm those near the limit in other samples. A --mask may improve the fit.",
     Verdict.WEAK: f"With under {AMPLE_WINDOWS} windows, a poor fit could go unnoticed, so the "
     "q-values rest mostly on the simulations. For a firmer answer, give more of the genome.",
-    Verdict.WITHHELD: "The simulations do not look like these data, by more than the background can "
-    "correct. So no error rate is claimed, and the candidates are only a ranking. If you gave a "
+    Verdict.WITHHELD: "The simulations do not look like these data, by more than the background "
+    "can correct. So no error rate is claimed, and the candidates are only a ranking. If you gave a "
     "--scenario, leave it out.",
 }
 _SHOWN_QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.975)

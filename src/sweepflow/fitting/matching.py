@@ -1,7 +1,7 @@
 """Finding the parameters whose simulations match the data, by iterated linearisation.
 
 Each round simulates under parameters scattered about the best so far, regresses the summaries on
-them, and takes the step that best reconciles the data with the prior (García-Fernández et al. 2015).
+them, and takes the step that best reconciles data and prior (García-Fernández et al. 2015).
 """
 
 from collections.abc import Callable
@@ -124,7 +124,9 @@ def match(
     values, absent = space.means, np.zeros(len(space.means), dtype=bool)
     prior = space.rows.T @ space.rows
     precision, rounds, solutions = prior / _SCATTER_PRIORS[0] ** 2, [], []
-    scatters = np.geomspace(*np.transpose([_SCATTER_ERRORS, _SCATTER_PRIORS]), _ROUNDS)
+    scatters = np.transpose(
+        [np.geomspace(*ends, _ROUNDS) for ends in (_SCATTER_ERRORS, _SCATTER_PRIORS)]
+    )
     for number, (scatter_error, scatter_prior) in enumerate(scatters):
         covariance = np.linalg.inv(precision)
         drawn = generator.multivariate_normal(values, covariance, members, method="cholesky")

@@ -18,15 +18,17 @@ _DIVERSITY_RATIOS = (1 / 20, 5)
 _RECOMBINATION_RATIOS = (1 / 50, 300)
 # A size this many times the assumed one would take a mutation rate below the lowest.
 _MOST_TIMES_ASSUMED = 2500
-# Only products of rates and sizes shape genotypes. With no rate known, the mutation rate is set to
-# this, or lower where it would make the population too small for the diffusion to hold.
-_ASSUMED_MUTATION_RATE, _LEAST_ASSUMED_SIZE = 1.25e-8, 10_000
+# Only products of rates and sizes shape genotypes. With no rate known, the higher of the two is set
+# to this, or lower where it would make the population too small for the diffusion to hold.
+_ASSUMED_RATE, _LEAST_ASSUMED_SIZE = 1.25e-8, 10_000
 # ρ is fitted to within about this factor.
 _RHO_ERROR = 3
 
 
-def assumed_size(diversity: float) -> float:
-    return significant(max(diversity / (4 * _ASSUMED_MUTATION_RATE), _LEAST_ASSUMED_SIZE))
+def assumed_size(survey: Survey) -> float:
+    return significant(
+        max(max(survey.diversity, survey.rho) / (4 * _ASSUMED_RATE), _LEAST_ASSUMED_SIZE)
+    )
 
 
 def natural_size(
@@ -53,7 +55,7 @@ def check_rates(
     source: str, knowledge: Knowledge, survey: Survey, map_rate: float | None, has_decay: bool
 ) -> None:
     """has_decay: whether there is enough sequence to measure LD."""
-    size, diversity = assumed_size(survey.diversity), survey.diversity
+    size, diversity = assumed_size(survey), survey.diversity
     if knowledge.demography:
         size = SizeHistory.from_epochs(knowledge.demography.epochs).effective_size()
     elif knowledge.mutation_rate:
@@ -99,7 +101,7 @@ def _check_recombination(
     shown = survey.rho / (4 * size)
     if not (rate := knowledge.recombination_rate or map_rate):
         return
-    if not survey.diploids and shown < rate < 1000 * _ASSUMED_MUTATION_RATE:
+    if not survey.diploids and shown < rate < 1000 * _ASSUMED_RATE:
         # A selfer may show next to none of its crossovers.
         return
     if knowledge.mutation_rate or knowledge.demography:

@@ -82,7 +82,7 @@ class _Experiment:
 
 def fit_scenario(data: Data, knowledge: Knowledge) -> Scenario:
     survey, window, given = data.survey, data.window_size, knowledge.demography
-    size = assumed_size(survey.diversity)
+    size = assumed_size(survey)
     epochs = given.epochs if given else [Epoch(generations_ago=0, size=size)]
     size = SizeHistory.from_epochs(epochs).effective_size()
     draft = Scenario(

@@ -40,7 +40,7 @@ def _likeliest_states(
             origins[index, state] = origin
             after[state] = best + logs[state, kinds[index]] - rates[state] * lengths[index]
         before, after = after, before
-    path, state = np.empty(len(lengths), dtype=np.uint8), np.argmax(before - costs[1] / 2)
+    path, state = np.empty(len(lengths), dtype=np.uint8), int(np.argmax(before - costs[1]))
     for index in range(len(lengths) - 1, -1, -1):
         path[index], state = state, origins[index, state]
     return path

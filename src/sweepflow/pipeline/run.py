@@ -164,7 +164,8 @@ def _fit_all(
             if annotation and genome.contigs:
                 annotation.on({each.name: 0 for each in genome.contigs}, dataset.aliases)
             at_size = functools.partial(fitter, genome, knowledge=knowledge[name])
-            fitted[name] = genome, [at_size(window_size=size) for size in settings.sizes or [None]]
+            sizes: Sequence[int | None] = settings.sizes or (None,)
+            fitted[name] = genome, [at_size(window_size=size) for size in sizes]
     return fitted
 
 

@@ -2,7 +2,7 @@
 
 A lineage's label is 1 while it carries the beneficial allele and 0 otherwise. Row `label` of a
 table is for coalescing with one lineage of the same label, and row `SWITCH + label` for changing
-label, per Morgan of distance from the selected site.
+label, per Morgan of distance from the selected site. Row `PLAIN` is for coalescing without labels.
 """
 
 from typing import NamedTuple
@@ -14,14 +14,18 @@ from sweepflow.runtime.compiled import kernel
 from sweepflow.simulation.coalescent.step_functions import overlay
 from sweepflow.simulation.coalescent.trajectory import Trajectory
 
-SWITCH = 2
+SWITCH, PLAIN = 2, 4
+# By the time that a carrier's lineage would have left the allele so often, labels are mixed faster
+# than they can matter, and lineages coalesce as neutral ones do.
+_MOST_ESCAPES = 20
 
 
 class Hazards(NamedTuple):
     """Step i starts at times[i] generations ago, and the last one never ends.
 
-    rates, cumulative: (4, steps), within each step and up to its start.
+    rates, cumulative: (5, steps), within each step and up to its start.
     origin: when the allele arose, at the start of step `origin_step`; 0 without a sweep.
+    older: the row for the time before that. It is `PLAIN` if the origin is only that of `felt_at`.
     """
 
     times: np.ndarray
@@ -29,6 +33,7 @@ class Hazards(NamedTuple):
     cumulative: np.ndarray
     origin: float
     origin_step: int
+    older: int
 
 
 def tabulate(history: SizeHistory, trajectory: Trajectory | None) -> Hazards:
@@ -42,17 +47,18 @@ def tabulate(history: SizeHistory, trajectory: Trajectory | None) -> Hazards:
 @kernel()
 def _tabulate(steps: np.ndarray, origin: float) -> Hazards:
     times, sizes, frequencies = steps[0], steps[1], steps[2]
-    rates, cumulative = np.zeros((4, len(times))), np.zeros((4, len(times)))
+    rates, cumulative = np.zeros((5, len(times))), np.zeros((5, len(times)))
     origin_step = 0
     for step in range(len(times)):
         origin_step += times[step] < origin
         for label, share in enumerate((1 - frequencies[step], frequencies[step])):
             rates[label, step] = 0.5 / (sizes[step] * share) if share > 0 else 0
             rates[SWITCH + 1 - label, step] = share
-        for row in range(4 if step else 0):
+        rates[PLAIN, step] = 0.5 / sizes[step]
+        for row in range(5 if step else 0):
             duration = times[step] - times[step - 1]
             cumulative[row, step] = cumulative[row, step - 1] + rates[row, step - 1] * duration
-    return Hazards(times, rates, cumulative, origin, origin_step)
+    return Hazards(times, rates, cumulative, origin, origin_step, np.int64(0))
 
 
 @kernel(allocates=False)
@@ -61,7 +67,8 @@ def most_switches(hazards: Hazards, distance: float) -> int:
     mean = 0.0
     for step in range(hazards.origin_step):
         rarer = min(hazards.rates[SWITCH, step], hazards.rates[SWITCH + 1, step])
-        mean += distance * rarer * (hazards.times[step + 1] - hazards.times[step])
+        felt = min(distance, _MOST_ESCAPES / hazards.cumulative[SWITCH + 1, step])
+        mean += felt * rarer * (hazards.times[step + 1] - hazards.times[step])
     return int(2 * (mean + 8 * mean**0.5 + 16))
 
 
@@ -74,6 +81,18 @@ def last_not_above(values: np.ndarray, first: int, last: int, target: float) -> 
         first += half * (values[np.uint64(first + half)] <= target)
         remaining -= half
     return first
+
+
+@kernel(allocates=False, inline=True)
+def felt_at(hazards: Hazards, distance: float) -> Hazards:
+    """With only as much of the allele's past as a base so far from it feels, which saves time."""
+    escapes, last = hazards.cumulative[SWITCH + 1], hazards.origin_step
+    if last == 0 or escapes[last - 1] * distance <= _MOST_ESCAPES:
+        return hazards
+    step = last_not_above(escapes, 0, last - 1, _MOST_ESCAPES / distance) + 1
+    return Hazards(
+        hazards.times, hazards.rates, hazards.cumulative, hazards.times[step], step, np.int64(PLAIN)
+    )
 
 
 @kernel(allocates=False, inline=True)

@@ -9,8 +9,10 @@ import numpy as np
 
 from sweepflow.runtime.compiled import kernel
 from sweepflow.simulation.coalescent.hazards import (
+    PLAIN,
     SWITCH,
     Hazards,
+    felt_at,
     hazard_at,
     invert,
     last_not_above,
@@ -90,8 +92,9 @@ def _float(
         _draw_path_above_root(tree, hazards, distance, generator)
     budget = generator.standard_exponential()
     while True:
-        hazard = hazard_at(hazards, label, step, time)
         labelled = step < hazards.origin_step
+        row = label if labelled else hazards.older
+        hazard = hazard_at(hazards, row, step, time)
         switch_step, switch_time, limit = len(hazards.times) - 1, np.inf, np.inf
         if labelled:
             switch_budget = generator.standard_exponential() / distance
@@ -99,7 +102,7 @@ def _float(
             limit = hazard_at(hazards, label, switch_step, switch_time)
         while hazard + budget / lineages < limit:
             hazard += budget / lineages
-            step, proposed = invert(hazards, label, step, switch_step, hazard)
+            step, proposed = invert(hazards, row, step, switch_step, hazard)
             time = max(time, proposed)
             bound, lineages = lineages, _lineages_at(tree, lineages, time)
             if lineages == bound or generator.random() * bound < lineages:
@@ -113,7 +116,7 @@ def _float(
         if step < hazards.origin_step:
             add_switch(tree, FLOATING, time)
             label ^= 1
-        elif label == 1:
+        elif label == 1 and hazards.older != PLAIN:
             # All carriers descend from one mutation.
             branch = _carrier_at_origin(tree, lineages, hazards.origin)
             if branch != NO_NODE:
@@ -126,7 +129,7 @@ def thread_samples(
     tree: Tree, hazards: Hazards, distance: float, generator: np.random.Generator
 ) -> None:
     """Build the first tree by joining the samples, whose labels are set, one by one."""
-    chromosomes = len(tree.ranked)
+    chromosomes, hazards = len(tree.ranked), felt_at(hazards, distance)
     for sample in range(1, chromosomes):
         tree.switch_count[FLOATING] = 0
         label = tree.first_label[sample]
@@ -209,7 +212,8 @@ def walk(
             branch = random_branch(tree, lineages, time, generator)
             if generator.random() * rate < recombination:
                 distance = segments[index, 2] + (offset - first) * recombination
-                length += _cross_over(tree, hazards, distance, branch, lineages, time, generator)
+                felt = felt_at(hazards, distance)
+                length += _cross_over(tree, felt, distance, branch, lineages, time, generator)
                 continue
             offsets[count] = offset
             for word in range(rows.shape[1]):
