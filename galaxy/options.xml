@@ -42,7 +42,7 @@
             <param argument="--mutation-rate" label="Mutation rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
             <param argument="--recombination-rate" label="Recombination rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
         </section>
-        <param argument="--phased" label="Use haplotypes" help="Use haplotypes, and ancestral alleles if they are known; only for reliably phased data, and always so for haploids." type="boolean" truevalue="--phased" falsevalue="" />
+        <param argument="--phased" label="Use haplotypes" help="Use haplotypes, and ancestral alleles if they are known; for data that are phased along whole contigs, and always so for haploids." type="boolean" truevalue="--phased" falsevalue="" />
         <param argument="--mispolarisation" label="Share of ancestral alleles that are wrong" help="The share of ancestral alleles that are wrong, which training mimics; 0.02 by default." type="float" min="0" max="0.5" optional="true" />
         <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
         <param argument="--max-age" label="Oldest sweep, in Ne generations" help="Look only for sweeps that ended within so many times Ne generations; by default 0.5, or a given scenario's ages. A lower value leaves fewer dips in diversity to mistake." type="float" min="0" max="2" optional="true" />
@@ -199,7 +199,7 @@ $flag('population', $population)
             <param argument="--mutation-rate" label="Mutation rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
             <param argument="--recombination-rate" label="Recombination rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
         </section>
-        <param argument="--phased" label="Use haplotypes" help="Use haplotypes, and ancestral alleles if they are known; only for reliably phased data, and always so for haploids." type="boolean" truevalue="--phased" falsevalue="" />
+        <param argument="--phased" label="Use haplotypes" help="Use haplotypes, and ancestral alleles if they are known; for data that are phased along whole contigs, and always so for haploids." type="boolean" truevalue="--phased" falsevalue="" />
         <param argument="--mispolarisation" label="Share of ancestral alleles that are wrong" help="The share of ancestral alleles that are wrong, which training mimics; 0.02 by default." type="float" min="0" max="0.5" optional="true" />
         <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
         <param argument="--max-age" label="Oldest sweep, in Ne generations" help="Look only for sweeps that ended within so many times Ne generations; by default 0.5, or a given scenario's ages. A lower value leaves fewer dips in diversity to mistake." type="float" min="0" max="2" optional="true" />

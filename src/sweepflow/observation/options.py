@@ -9,8 +9,8 @@ class PhaseOptions(Options):
     title = "Phase and ancestral alleles"
     phased: bool = option(
         False,
-        "use haplotypes, and ancestral alleles if they are known; only for reliably phased data, "
-        "and always so for haploids",
+        "use haplotypes, and ancestral alleles if they are known; for data that are phased along "
+        "whole contigs, and always so for haploids",
         label="Use haplotypes",
     )
     mispolarisation: float | None = option(
