@@ -75,6 +75,14 @@ def test_a_converted_base_escapes_a_sweep_as_one_at_that_distance_does():
     assert diversity(1000, 0, (0, 0)) < distant / 3
 
 
+def test_far_from_a_long_standing_allele_diversity_is_neutral():
+    """There its past is cut short, and what is left of it on the branches must not pile up."""
+    sweep = Sweep(0, 0.01, start_frequency=0.15)
+    made = [ours(seed, 300_000, (2e-8, 1e-6), sweep=sweep) for seed in range(40)]
+    far = np.mean([each.within(50_000, 300_000).heterozygosity().sum() for each in made])
+    assert far == pytest.approx(4e4 * 2e-8 * 250_000, rel=0.04)
+
+
 def test_tracts_are_like_those_of_an_old_pulse_in_msprime():
     demography = msprime.Demography.isolated_model([10_000, 10_000])
     demography.add_mass_migration(2000, source=0, dest=1, proportion=0.05)

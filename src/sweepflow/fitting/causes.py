@@ -25,6 +25,8 @@ _EPOCH_STEPS = np.array([1] * 7 + [0.6, 0.4, 0.5])
 EPOCHS = tuple(f"size {index}" for index in range(len(_EPOCH_STARTS)))
 # The lengths, in windows, over which rates vary: hotspots, regions, and arms of chromosomes.
 _BLOCKS = {"mutation": (1, 5, 44), "recombination": (1 / 40, 2, 44)}
+# The variances in the log density of SNPs over stretches shorter than a frame.
+LOCAL_SCATTER = tuple(f"mutation {block}" for block in _BLOCKS["mutation"][:2])
 # ρ per window. Past the upper one, LD is gone within the shortest class of distance.
 _RHO_LIMITS = (0.05, 1500)
 # Conversion's tracts in bp (Comeron et al. 2012), and the most in a window, which bounds the cost.

@@ -10,7 +10,7 @@ from sweepflow.core.frames import WINDOWS_PER_SEGMENT
 from sweepflow.core.history import Epoch, SizeHistory
 from sweepflow.core.priors import Prior
 from sweepflow.fitting import scales
-from sweepflow.fitting.causes import EPOCHS, SWEPT, Causes
+from sweepflow.fitting.causes import EPOCHS, LOCAL_SCATTER, SWEPT, Causes
 from sweepflow.fitting.frames import Sample
 from sweepflow.fitting.matching import Match, match
 from sweepflow.fitting.plausibility import assumed_size, natural_size
@@ -106,7 +106,8 @@ def fit_scenario(data: Data, knowledge: Knowledge) -> Scenario:
     natural = size if given else natural_size(fitted, knowledge.mutation_rate, known_rate, survey)
     fitted = causes.scenario(ranges, logs, natural or size)
     # All the scatter that genealogies do not explain could be from selection, and not mutation.
-    scatter = sum(layer.spread.quantile(0.5) ** 2 for layer in fitted.mutation_variation[:2])
+    best = dict(zip(causes.priors(), found.values, strict=True))
+    scatter = sum(best[name] for name in LOCAL_SCATTER)
     background = scatter / _BACKGROUND_VARIANCE + 1 / math.sqrt(frames)
     rates = {"mutation": knowledge.mutation_rate, "recombination": known_rate}
     for name, rate in rates.items():

@@ -151,10 +151,9 @@ def _cross_over(
 ) -> float:
     """Cut a branch at a time and let it rejoin the tree. Returns the change in tree length."""
     tree.switch_count[FLOATING] = 0
-    kept, label = tree.switch_count[branch], 0
+    kept, label = switches_until(tree, branch, time), 0
     if time < hazards.origin:
         step = last_not_above(hazards.times, 0, hazards.origin_step - 1, time)
-        kept = switches_until(tree, branch, time)
         label = int(generator.random() < hazards.rates[SWITCH, step])
         if label != tree.first_label[branch] ^ (kept & 1):
             add_switch(tree, FLOATING, time)
