@@ -171,7 +171,6 @@ def check_other_species(options: argparse.Namespace) -> Iterator[Finding]:
     unusable = {
         "Vgsc-BFS": population(vgsc, "BFS"),
         "Vgsc-GWA": population(vgsc, "GWA"),
-        "Phytophthora": {"vcf": options.data / "messy/gatk_hc_phytophthora.vcf.gz"},
     }
     for name, inputs in unusable.items():
         try:

@@ -52,8 +52,8 @@ _MEANINGS = {
     Verdict.WEAK: f"With under {AMPLE_WINDOWS} windows, a poor fit could go unnoticed, so the "
     "q-values rest mostly on the simulations. For a firmer answer, give more of the genome.",
     Verdict.WITHHELD: "The simulations do not look like these data, by more than the background "
-    "can correct. So no error rate is claimed, and the candidates are only a ranking. If you gave a "
-    "--scenario, leave it out.",
+    "can correct. So no error rate is claimed, and the candidates are only a ranking. If you gave "
+    "a --scenario, leave it out.",
 }
 _SHOWN_QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.975)
 

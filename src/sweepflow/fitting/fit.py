@@ -1,22 +1,17 @@
 """From a population's genotypes, and what else is known of it, to a simulator of it."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
 from sweepflow.core.errors import InputError, SeveralPopulations
-from sweepflow.core.frames import WINDOWS_PER_SEGMENT
-from sweepflow.core.genotypes import Genotypes
 from sweepflow.core.priors import significant
-from sweepflow.core.wording import describe_counts, listing
+from sweepflow.core.wording import describe_counts
 from sweepflow.extraction.genome import Genome
 from sweepflow.features.definition import Definition
 from sweepflow.fitting import notes, refusals, scales
-from sweepflow.fitting.frames import Sample
+from sweepflow.fitting.kinds import Fitter
 from sweepflow.fitting.options import FitOptions
-from sweepflow.fitting.plausibility import check_rates
 from sweepflow.fitting.refusals import TooLittleData
-from sweepflow.fitting.scenario import Data, fit_scenario
 from sweepflow.fitting.suitability import Trained, check_suits
 from sweepflow.fitting.survey import Survey, survey
 from sweepflow.observation.model import Observation
@@ -29,9 +24,6 @@ from sweepflow.scenario.model import Scenario
 from sweepflow.simulation.replicates import Simulator
 
 logger = logging.getLogger(__name__)
-
-# Each costs a fit and half a null. The largest come first.
-_MOST_OTHER_KINDS = 4
 
 
 def fit(
@@ -73,7 +65,7 @@ def fit(
         if window_size is None:
             refusals.check_scale(source, main)
         seen, phase = _seen(source, main, options, scenario, trained)
-        fitter = _Fitter(genome, window_size or scales.choose_window_size(main), seen, options)
+        fitter = Fitter(genome, window_size or scales.choose_window_size(main), seen, options)
         if seen.mean_map_rate and knowledge.recombination_is_mean:
             # The map knows these contigs better than the species' mean does.
             knowledge = replace(knowledge, recombination_rate=None)
@@ -134,79 +126,3 @@ def _seen(
         **asdict(phase),
     )
     return observation, phase
-
-
-@dataclass(frozen=True)
-class _Fitter:
-    genome: Genome
-    window_size: int
-    seen: Observation
-    options: FitOptions
-
-    def fit(
-        self, source: str, kind: Survey, given: Scenario | None, knowledge: Knowledge, number: int
-    ) -> tuple[Scenario, list[Genotypes]]:
-        """The scenario of one kind of contig, and its templates. number: 0 for the main kind."""
-        size, seen = self.window_size, self.seen
-        contigs = self.genome.read(name for name, span in kind.spans.items() if span > 3 * size)
-        mapped = (each for each in contigs if len(each.genetic_map) or not seen.mean_map_rate)
-        sample = Sample.of(mapped, size, seen.minimum_minor_count, self.options.seed)
-        least = 1 if given and not number else scales.LEAST_WINDOWS
-        refusals.check_windows(source, kind, sample.windows, size, least)
-        if has_decay := sample.windows >= scales.LEAST_WINDOWS:
-            refusals.check_recombines(source, kind)
-        if not number:
-            check_rates(source, knowledge, kind, None if given else seen.mean_map_rate, has_decay)
-        if given:
-            own = {name: getattr(seen, name) for name in seen.model_fields_set}
-            fitted = given.changed(
-                sample_size=kind.chromosomes,
-                window_size=size,
-                segment_windows=max(given.segment_windows, WINDOWS_PER_SEGMENT),
-                observation=given.observation.changed(**own, checksum=None),
-                other_kinds=[],
-                **knowledge.fields(),
-            )
-        else:
-            fitted = fit_scenario(Data(kind, sample, size, seen, self.options.seed), knowledge)
-        if (oldest := self.options.max_age) is not None:
-            ages = scales.ages_up_to(oldest, fitted.effective_size())
-            fitted = fitted.changed(sweeps=fitted.sweeps.changed(age=ages))
-        return fitted, sample.templates(number)
-
-    def with_others(
-        self,
-        fitted: Scenario,
-        templates: list[Genotypes],
-        main: Survey,
-        others: Sequence[Survey],
-        given: Scenario | None,
-    ) -> tuple[Scenario, list[Genotypes]]:
-        """Each other kind gets a scenario on the same scale, or is skipped with its cause."""
-        kinds: list[Scenario] = []
-        skipped: dict[str, str] = {}
-        causes = []
-        scale = Knowledge(mutation_rate=fitted.effective_rate("mutation", 0.5))
-        for kind in others:
-            names, source = list(kind.spans), listing(kind.spans, 5)
-            own = given and given.kinds[given.kind_of(names[:1])[0]]
-            if own is given and given:
-                ratio = max(significant(kind.diversity / main.diversity), 0.01)
-                own = fitted.changed(size_factor=fitted.size_factor.scaled(ratio))
-            try:
-                if len(kinds) == _MOST_OTHER_KINDS:
-                    raise InputError(f"{source}: run it alone with --region, to give it a null.")
-                refusals.check_sample(source, kind, [])
-                knowledge = Knowledge() if given else scale
-                own, more = self.fit(source, kind, own, knowledge, len(kinds) + 1)
-            except InputError as error:
-                skipped |= dict.fromkeys(names, kind.difference)
-                causes.append(str(error).split(". ")[0].removesuffix(".") + ".")
-                continue
-            seen = own.observation.changed(contigs=names)
-            own = own.changed(observation=seen, rates_known=fitted.rates_known, notes=[])
-            kinds, templates = [*kinds, own], templates + more
-        seen = fitted.observation.changed(skipped_contigs=skipped)
-        fitted = fitted.changed(other_kinds=kinds, observation=seen)
-        said = fitted.notes + notes.other_kinds(fitted, causes[:10])
-        return fitted.changed(notes=list(dict.fromkeys(said))), templates

@@ -23,9 +23,7 @@ class TooLittleData(InputError):
 def check_sample(source: str, kind: Survey, notes: Sequence[str]) -> None:
     """notes: of the extraction, which say who was left out."""
     if kind.chromosomes < (needed := LEAST_SCANNED_CHROMOSOMES):
-        causes = "".join(
-            f" {note}" for note in notes if "left out as" in note or "one chro" in note
-        )
+        causes = "".join(f" {note}" for note in notes if "left out as" in note)
         raise InputError(
             f"{source}: {kind.chromosomes} chromosomes are too few to find sweeps.{causes} Give at "
             f"least {needed}, which is {needed // 2} diploid individuals."

@@ -58,7 +58,7 @@ def _tabulate(steps: np.ndarray, origin: float) -> Hazards:
         for row in range(5 if step else 0):
             duration = times[step] - times[step - 1]
             cumulative[row, step] = cumulative[row, step - 1] + rates[row, step - 1] * duration
-    return Hazards(times, rates, cumulative, origin, origin_step, np.int64(0))
+    return Hazards(times, rates, cumulative, origin, origin_step, 0)
 
 
 @kernel(allocates=False)
@@ -91,7 +91,7 @@ def felt_at(hazards: Hazards, distance: float) -> Hazards:
         return hazards
     step = last_not_above(escapes, 0, last - 1, _MOST_ESCAPES / distance) + 1
     return Hazards(
-        hazards.times, hazards.rates, hazards.cumulative, hazards.times[step], step, np.int64(PLAIN)
+        hazards.times, hazards.rates, hazards.cumulative, hazards.times[step], step, PLAIN
     )
 
 
