@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sweepflow.core.frames import WINDOWS_PER_SEGMENT
+from sweepflow.core.frames import WINDOWS_PER_FRAME, WINDOWS_PER_SEGMENT
 from sweepflow.core.priors import Prior, significant
 from sweepflow.fitting.survey import Survey
 from sweepflow.scenario.model import Sweeps
@@ -32,12 +32,13 @@ def round_size(bases: float) -> int:
 
 
 def choose_window_size(survey: Survey) -> int:
-    """A sweep's width follows ρ and its evidence π, and a typical contig should hold a segment."""
+    """A sweep's width follows ρ and its evidence π. A typical contig should hold two frames."""
     # A mask takes differences from every window, whereas gaps take whole windows.
     diversity = survey.diversity * (survey.bases / survey.span if survey.masked else 1)
     size = _USUAL_DIFFERENCES / np.cbrt(diversity**2 * survey.rho)
     events = survey.snps / survey.bases * (1 + survey.rho / diversity)
-    size = min(size, survey.contig_length / WINDOWS_PER_SEGMENT, _MOST_EVENTS / events)
+    room = min(survey.span / WINDOWS_PER_SEGMENT, survey.contig_length / (2 * WINDOWS_PER_FRAME))
+    size = min(size, room, _MOST_EVENTS / events)
     return round_size(max(size, _LEAST_DIFFERENCES / diversity))
 
 
