@@ -42,6 +42,7 @@ workflow {
             TRAINING.out.models,
             TRAINING.out.metrics,
             SCAN.out.calls,
+            SCAN.out.features,
             VERSIONS.out.installation,
             VERSIONS.out.versions.mix(PREPARATION.out.versions, TRAINING.out.versions, SCAN.out.versions),
             parameters.outdir,

@@ -10,6 +10,7 @@ from sweepflow import __version__
 from sweepflow.pipeline.command import run_script
 
 STEPS = (
+    "split",
     "extract",
     "fit",
     "simulate",

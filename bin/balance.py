@@ -16,10 +16,12 @@ class Settings(Seed):
 
 def main(settings: Settings) -> None:
     from sweepflow.features.rows import Features, concatenate
-    from sweepflow.features.store import load_rows, write_features
+    from sweepflow.features.store import load_parts, write_features
     from sweepflow.models.balancing import balance
 
-    features = concatenate([load_rows(path, Features) for path in settings.features])
+    features = concatenate(
+        part for path in settings.features for part in load_parts(path, Features)
+    )
     write_features(settings.out, balance(features, settings.seed))
 
 

@@ -45,7 +45,7 @@ class Settings(ObservationFile, WindowSize, Shards):
 
 def main(settings: Settings) -> None:
     from sweepflow.features.diploshic_sets import export_fvec
-    from sweepflow.features.featurize import Request, featurize
+    from sweepflow.features.featurize import Request, featurize, featurize_in_parts
     from sweepflow.features.store import write_features
     from sweepflow.models.model import choose_architecture
     from sweepflow.models.store import read_model
@@ -64,8 +64,10 @@ def main(settings: Settings) -> None:
 
     details = (settings.scenario, settings.observation, settings.class_, settings.sweep_window)
     with open_sources(settings.sources, request, *details) as source:
-        features = featurize(source, request, settings)
-    (export_fvec if is_fvec else write_features)(settings.out, features)
+        if is_fvec:
+            export_fvec(settings.out, featurize(source, request, settings))
+        else:
+            write_features(settings.out, featurize_in_parts(source, request, settings))
 
 
 if __name__ == "__main__":

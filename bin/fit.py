@@ -15,12 +15,13 @@ from sweepflow.pipeline.settings import (
     output,
     scenario_option,
 )
+from sweepflow.runtime.options import Threads
 from sweepflow.runtime.output import protect_inputs
 
 logger = logging.getLogger("sweepflow")
 
 
-class Settings(FitOptions, WindowSize, AnyWindowSize):
+class Settings(FitOptions, WindowSize, AnyWindowSize, Threads):
     genotypes: Sequence[Path] = inputs("files from extract", "GENOTYPES")
     out: Path = output("the scenario, as YAML")
     observation: Path | None = output(
@@ -59,6 +60,7 @@ def main(settings: Settings) -> None:
             scenario=given,
             model=read_model(settings.model) if settings.model else None,
             any_window_size=settings.any_window_size,
+            threads=settings.threads,
         )
     save_scenario(settings.out, fitted.scenario, fitted.templates, templates)
 

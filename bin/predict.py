@@ -23,7 +23,7 @@ class Settings(AnyWindowSize):
 def main(settings: Settings) -> None:
     from sweepflow.calling.windows import score_table
     from sweepflow.features.rows import concatenate
-    from sweepflow.features.store import read_features
+    from sweepflow.features.store import feature_parts
     from sweepflow.formats.table import write_table
     from sweepflow.models.classifier import predict
     from sweepflow.models.scores import write_scores
@@ -33,9 +33,8 @@ def main(settings: Settings) -> None:
     model, parts = read_model(settings.model), []
     for path in settings.features:
         with reporting_damage(f"{settings.model} or {path}"):
-            parts.append(
-                predict(model, read_features(path), any_window_size=settings.any_window_size)
-            )
+            for part in feature_parts(path):
+                parts.append(predict(model, part, any_window_size=settings.any_window_size))
     if (settings.format or settings.out.suffix.removeprefix(".")) == "tsv":
         write_table(settings.out, score_table(concatenate(parts)))
     else:

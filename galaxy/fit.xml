@@ -12,6 +12,7 @@ sweepflow fit
     '$file'
 #end for
 @FIT_OPTIONS@
+--threads "\${GALAXY_SLOTS:-1}"
 --out scenario.yaml
     ]]></command>
     <inputs>

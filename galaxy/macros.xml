@@ -75,7 +75,7 @@
 
     <token name="@STEPS@"><![CDATA[
 This is one step of sweepflow, which finds selective sweeps. **sweepflow run** does all of them at
-once: extract, fit, simulate, featurize, balance, train, predict, call, explain and plot. Use the steps to
+once: split, extract, fit, simulate, featurize, balance, train, predict, call, explain and plot. Use the steps to
 inspect or change what passes between them.
     ]]></token>
     <token name="@READING@"><![CDATA[

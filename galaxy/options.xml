@@ -1,16 +1,19 @@
 <!-- Made from the declared options by `make generate`. Edit those, and not this file. -->
 <macros>
     <xml name="run_options">
-        <param argument="--vcf" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." type="data" format="vcf,vcf_bgzip,bcf" multiple="true" />
+        <param argument="--vcf" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." type="data" format="vcf,vcf_bgzip,bcf" multiple="true" optional="true" />
+        <param argument="--plink" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." type="data" format="pbed" multiple="true" optional="true" />
         <param argument="--samples" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." type="data" format="tabular,csv,tsv,txt" optional="true" />
         <param argument="--population-column" label="Its column of populations" help="The heading or number of its column of populations, if that is unclear; or none." type="text" optional="true">
             <sanitizer sanitize="false" />
         </param>
         <section name="filters" title="Regions, masks and filters">
-            <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
             <param argument="--region" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces." type="text" optional="true">
                 <sanitizer sanitize="false" />
             </param>
+            <param argument="--min-depth" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." type="integer" min="0" max="4294967295" value="0" />
+            <param argument="--min-gq" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." type="integer" min="0" max="4294967295" value="0" />
+            <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
             <param argument="--mask" label="Accessible bases" help="Where genotypes could be called: BED files to keep, or FASTA in which N is inaccessible." type="data" format="bed,bedgraph,fasta,fasta.gz" multiple="true" optional="true" />
             <param argument="--mask-keep" label="Values of the mask's accessible rows" help="The values of a mask's accessible rows, if it does not say: such as good, or 10:100." type="text" optional="true">
                 <sanitizer sanitize="false" />
@@ -24,8 +27,6 @@
             <param argument="--map-contigs" label="The contig of each map" help="The contig of each map that has no column of them, in order; by default that in its name." type="text" optional="true">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--min-depth" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." type="integer" min="0" max="4294967295" value="0" />
-            <param argument="--min-gq" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." type="integer" min="0" max="4294967295" value="0" />
         </section>
         <param argument="--population" label="Populations to analyse" help="Which to analyse; by default all that are large enough. Separate several with commas." type="text" optional="true">
             <sanitizer sanitize="false" />
@@ -73,12 +74,17 @@
 #for $each in $vcf or []
     $flag('vcf', $each)
 #end for
+#for $each in $plink or []
+    $flag('plink', $each.extra_files_path + '/' + str($each.metadata.base_name) + '.bed')
+#end for
 $flag('samples', $samples)
 $flag('population-column', $population_column)
-$flag('contig-aliases', $filters.contig_aliases)
 #for $each in str($filters.region or '').split(None)
     $flag('region', $each.strip())
 #end for
+$flag('min-depth', $filters.min_depth)
+$flag('min-gq', $filters.min_gq)
+$flag('contig-aliases', $filters.contig_aliases)
 #for $each in $filters.mask or []
     $flag('mask', $each)
 #end for
@@ -94,8 +100,6 @@ $flag('mask-keep', $filters.mask_keep)
 #end for
 $flag('map-columns', $filters.map_columns)
 $flag('map-contigs', $filters.map_contigs)
-$flag('min-depth', $filters.min_depth)
-$flag('min-gq', $filters.min_gq)
 #for $each in str($population or '').split(',')
     $flag('population', $each.strip())
 #end for
@@ -126,17 +130,56 @@ $flag('window-size', $window_size)
 $flag('scenario', $scenario)
 $flag('model', $model)
     </token>
-    <xml name="extract_options">
-        <param argument="--vcf" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." type="data" format="vcf,vcf_bgzip,bcf" multiple="true" />
+    <xml name="split_options">
+        <param argument="--vcf" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." type="data" format="vcf,vcf_bgzip,bcf" multiple="true" optional="true" />
+        <param argument="--plink" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." type="data" format="pbed" multiple="true" optional="true" />
         <param argument="--samples" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." type="data" format="tabular,csv,tsv,txt" optional="true" />
         <param argument="--population-column" label="Its column of populations" help="The heading or number of its column of populations, if that is unclear; or none." type="text" optional="true">
             <sanitizer sanitize="false" />
         </param>
         <section name="filters" title="Regions, masks and filters">
-            <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
             <param argument="--region" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces." type="text" optional="true">
                 <sanitizer sanitize="false" />
             </param>
+            <param argument="--min-depth" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." type="integer" min="0" max="4294967295" value="0" />
+            <param argument="--min-gq" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." type="integer" min="0" max="4294967295" value="0" />
+        </section>
+        <param argument="--population" label="Populations to analyse" help="Which to analyse; by default all that are large enough. Separate several with commas." type="text" optional="true">
+            <sanitizer sanitize="false" />
+        </param>
+    </xml>
+    <token name="@SPLIT_OPTIONS@">
+#for $each in $vcf or []
+    $flag('vcf', $each)
+#end for
+#for $each in $plink or []
+    $flag('plink', $each.extra_files_path + '/' + str($each.metadata.base_name) + '.bed')
+#end for
+$flag('samples', $samples)
+$flag('population-column', $population_column)
+#for $each in str($filters.region or '').split(None)
+    $flag('region', $each.strip())
+#end for
+$flag('min-depth', $filters.min_depth)
+$flag('min-gq', $filters.min_gq)
+#for $each in str($population or '').split(',')
+    $flag('population', $each.strip())
+#end for
+    </token>
+    <xml name="extract_options">
+        <param argument="--vcf" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." type="data" format="vcf,vcf_bgzip,bcf" multiple="true" optional="true" />
+        <param argument="--plink" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." type="data" format="pbed" multiple="true" optional="true" />
+        <param argument="--samples" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." type="data" format="tabular,csv,tsv,txt" optional="true" />
+        <param argument="--population-column" label="Its column of populations" help="The heading or number of its column of populations, if that is unclear; or none." type="text" optional="true">
+            <sanitizer sanitize="false" />
+        </param>
+        <section name="filters" title="Regions, masks and filters">
+            <param argument="--region" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces." type="text" optional="true">
+                <sanitizer sanitize="false" />
+            </param>
+            <param argument="--min-depth" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." type="integer" min="0" max="4294967295" value="0" />
+            <param argument="--min-gq" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." type="integer" min="0" max="4294967295" value="0" />
+            <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
             <param argument="--mask" label="Accessible bases" help="Where genotypes could be called: BED files to keep, or FASTA in which N is inaccessible." type="data" format="bed,bedgraph,fasta,fasta.gz" multiple="true" optional="true" />
             <param argument="--mask-keep" label="Values of the mask's accessible rows" help="The values of a mask's accessible rows, if it does not say: such as good, or 10:100." type="text" optional="true">
                 <sanitizer sanitize="false" />
@@ -150,23 +193,27 @@ $flag('model', $model)
             <param argument="--map-contigs" label="The contig of each map" help="The contig of each map that has no column of them, in order; by default that in its name." type="text" optional="true">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--min-depth" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." type="integer" min="0" max="4294967295" value="0" />
-            <param argument="--min-gq" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." type="integer" min="0" max="4294967295" value="0" />
         </section>
         <param argument="--population" label="Population to read" help="Which to read, if --samples lists several." type="text" optional="true">
             <sanitizer sanitize="false" />
         </param>
+        <param argument="--records" label="Or one population's records, from sweepflow split" help="In place of --vcf, one population's files from split." type="data" format="zip" multiple="true" optional="true" />
     </xml>
     <token name="@EXTRACT_OPTIONS@">
 #for $each in $vcf or []
     $flag('vcf', $each)
 #end for
+#for $each in $plink or []
+    $flag('plink', $each.extra_files_path + '/' + str($each.metadata.base_name) + '.bed')
+#end for
 $flag('samples', $samples)
 $flag('population-column', $population_column)
-$flag('contig-aliases', $filters.contig_aliases)
 #for $each in str($filters.region or '').split(None)
     $flag('region', $each.strip())
 #end for
+$flag('min-depth', $filters.min_depth)
+$flag('min-gq', $filters.min_gq)
+$flag('contig-aliases', $filters.contig_aliases)
 #for $each in $filters.mask or []
     $flag('mask', $each)
 #end for
@@ -182,9 +229,10 @@ $flag('mask-keep', $filters.mask_keep)
 #end for
 $flag('map-columns', $filters.map_columns)
 $flag('map-contigs', $filters.map_contigs)
-$flag('min-depth', $filters.min_depth)
-$flag('min-gq', $filters.min_gq)
 $flag('population', $population)
+#for $each in $records or []
+    $flag('records', $each)
+#end for
     </token>
     <xml name="fit_options">
         <section name="known" title="What you know about the population">
@@ -338,7 +386,7 @@ $flag('prevalence', $prevalence)
         <param argument="--window" label="Other places to explain" help="Explain the window there, such as 2:136500000. Separate several with spaces." type="text" optional="true">
             <sanitizer sanitize="false" />
         </param>
-        <param argument="--model" label="Trained model" help="A trained model: repeat it for calls at several window sizes." type="data" format="zip" multiple="true" />
+        <param argument="--model" label="Trained model" help="A trained model: repeat it for calls at several window sizes. A folder of results has its own." type="data" format="zip" multiple="true" optional="true" />
     </xml>
     <token name="@EXPLAIN_OPTIONS@">
 #for $each in str($window or '').split(None)

@@ -18,7 +18,8 @@ MACROS = ElementTree.parse(GALAXY / "macros.xml").getroot()
 MACROS.extend(ElementTree.parse(GALAXY / "options.xml").getroot())
 # Options for clusters, for other programs' file formats, or for what Galaxy does itself.
 LEFT_OUT = {
-    "run": "overwrite check one_model",
+    "split": "shard shards",
+    "run": "overwrite resume check one_model",
     "fit": "observation any_window_size",
     "simulate": "shard shards class format sample_size",
     "featurize": "shard shards class format sweep_window phased",
@@ -60,7 +61,7 @@ def test_wrapper_has_the_commands_options_and_defaults(command):
 def test_workflow_chains_every_step_with_the_commands_defaults():
     workflow = yaml.safe_load((GALAXY / "sweepflow.gxwf.yml").read_text())
     tools = {step["tool_id"].removeprefix("sweepflow_") for step in workflow["steps"].values()}
-    assert tools == set(STEPS)
+    assert tools == set(STEPS) - {"split"}
     assert workflow["inputs"]["replicates"].get("default") == SimulationOptions().replicates
     assert workflow["inputs"]["architecture"]["default"] == DEFAULT_ARCHITECTURE
 

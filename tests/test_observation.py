@@ -9,6 +9,8 @@ from scipy import stats
 
 from sweepflow.core.frames import DECOYS
 from sweepflow.core.genotypes import Genotypes
+from sweepflow.features.names import CELL_CHANNELS
+from sweepflow.features.statistics.cells import cell_statistics
 from sweepflow.observation.decoys import Decoy, add_decoy, draw_decoy
 from sweepflow.observation.model import Observation
 from sweepflow.observation.observe import observe
@@ -94,11 +96,21 @@ def test_snps_are_thinned_to_a_spacing_and_no_further(whole):
     assert np.all(dropped - kept[np.searchsorted(kept, dropped) - 1] < 1000)
 
 
-def test_heterozygotes_are_counted_against_hardy_and_weinberg(whole):
-    observed, expected = whole.heterozygotes()
-    assert np.array_equal(observed, np.sum(pairs(whole).sum(axis=2) == 1, axis=1))
-    carriers = pairs(whole).sum(axis=(1, 2))
-    assert expected == pytest.approx(40 * stats.hypergeom.pmf(1, 80, carriers, 2))
+def heterozygotes_in(genotypes):
+    """Those seen, and those of Hardy and Weinberg."""
+    carriers = pairs(genotypes).sum(axis=(1, 2))
+    seen = np.sum(pairs(genotypes).sum(axis=2) == 1)
+    return seen, np.sum(40 * stats.hypergeom.pmf(1, 80, carriers, 2))
+
+
+def test_a_cells_deficit_of_heterozygotes_is_against_hardy_and_weinberg(whole):
+    inbred = seen(whole, inbreeding=0.5)
+    cells = cell_statistics(inbred, np.array([0, 100_000]), phased=False, derived=False)[0]
+    counts = [heterozygotes_in(inbred.within(at, at + 10_000)) for at in range(0, 100_000, 10_000)]
+    deficits = [(expected - found) / (expected + 5) for found, expected in counts]
+    assert cells[:, CELL_CHANNELS.index("heterozygote deficit")] == pytest.approx(
+        deficits, abs=1e-6
+    )
 
 
 @pytest.mark.parametrize(
@@ -116,7 +128,7 @@ def test_each_decoy_leaves_its_mark_and_only_in_its_place(whole, name, heterozyg
         for start, end in ((0, 500_000), (800_000, whole.end)):
             assert np.array_equal(made.within(start, end).alleles, whole.within(start, end).alleles)
         inside, before = made.within(*decoy[1:]), whole.within(*decoy[1:])
-        counts = np.sum(inside.heterozygotes(), axis=1)
+        counts = heterozygotes_in(inside)
         ratios.append([counts[0] / counts[1], len(inside.positions) / len(before.positions)])
     for ratio, (low, high) in zip(np.mean(ratios, axis=0), (heterozygotes, snps), strict=True):
         assert low < ratio < high

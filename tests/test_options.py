@@ -46,7 +46,7 @@ def test_a_program_may_give_text_and_single_values():
         ({"replicates": 100.5}, "--replicates: expected a whole number"),
         ({"architecture": "cnn"}, "--architecture: expected one of density, "),
         ({"samples": ["a", "b"]}, "--samples: expected one value"),
-        ({"vcf": []}, "--vcf: expected a value"),
+        ({"vcf": []}, "--vcf is missing"),
         ({"phased": "no"}, "--phased: expected true or false"),
         ({"mask_keep": "good"}, "--mask-keep needs --mask"),
         ({"bands": "thesis"}, "--bands is for --architecture bandpass"),

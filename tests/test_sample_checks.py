@@ -63,6 +63,14 @@ def test_males_written_as_diploid_are_halved_on_x_only(tmp_path):
     )
 
 
+def test_a_female_without_heterozygotes_on_one_scaffold_of_x_stays_diploid(tmp_path):
+    parts = [unlinked(seed=seed) for seed in range(7)]
+    for part, low in zip(parts[4:], (10, 11, 10), strict=True):
+        part[:, :low, 1] = part[:, :low, 0]
+    files = checked(tmp_path, *(stretch(part, contig=f"c{at}") for at, part in enumerate(parts)))
+    assert sizes(files) == [(48, 0)] * 4 + [(38, 10)] * 3
+
+
 @pytest.mark.parametrize("inbreeding", [0.9, 1])
 @pytest.mark.parametrize("scaffolds", [1, 40])
 def test_inbred_populations_are_halved(tmp_path, inbreeding, scaffolds):

@@ -79,9 +79,11 @@ workflow SCAN {
     )
 
     calls = EXPLAIN.out.calls
+    features = read.map { meta, _settings, own -> [meta, own.features] }
     versions = CALL.out.versions.mix(EXPLAIN.out.versions, FEATURIZE_GENOME.out.versions, PREDICT_GENOME.out.versions, SIMULATE_NULL.out.versions, FEATURIZE_NULL.out.versions, PREDICT_NULL.out.versions)
 
     emit:
     calls
+    features
     versions
 }

@@ -38,10 +38,14 @@ def unstageable(paths) {
     return path == null ? null : "Nextflow cannot stage '${path}'. Rename or link it, without \$, * or ?."
 }
 
-// They are staged in step with the VCF files, and so for all of them or for none.
-def indexesOf(vcf) {
-    def indexes = vcf.collect { path -> ['csi', 'tbi'].collect { suffix -> path.resolveSibling("${path.name}.${suffix}") }.find { index -> index.exists() } }
-    return indexes.contains(null) ? [] : indexes
+// What goes with a file of genotypes: PLINK's two tables, or an index that is no older than its file.
+def companionsOf(path) {
+    if (path.extension in ['pgen', 'bed']) {
+        def tables = path.extension == 'bed' ? [['bim'], ['fam']] : [['pvar', 'pvar.zst', 'bim'], ['psam', 'fam']]
+        return tables.findResults { endings -> endings.collect { ending -> path.resolveSibling("${path.baseName}.${ending}") }.find { table -> table.exists() } }
+    }
+    def indexes = ['csi', 'tbi'].collect { suffix -> path.resolveSibling("${path.name}.${suffix}") }
+    return indexes.findAll { index -> index.exists() }.take(1).findAll { index -> index.lastModified().intdiv(1000) >= path.lastModified().intdiv(1000) }
 }
 
 // --demography is a file or a stdpopsim model, and then perhaps one population of it.
@@ -68,7 +72,7 @@ def withFiles(plan, sheet, outdir) {
     }
     def beside = (settings.files.scenario ?: []).collect { path -> path.resolveSibling("${path.baseName}.observation") }
     settings.files.observation = settings.files.observation ?: beside.findAll { path -> path.exists() }
-    settings.files.indexes = plan.options.extract.region ? indexesOf(settings.files.vcf ?: []) : []
+    settings.companions = (settings.files.plink ?: settings.files.vcf ?: []).collect { path -> companionsOf(path) }
     return settings + [fault: settings.fault ?: unstageable([settings.outdir])]
 }
 

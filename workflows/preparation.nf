@@ -3,7 +3,9 @@
 include { EXTRACT } from '../modules/extract/main'
 include { FIT } from '../modules/fit/main'
 include { POPULATIONS } from '../modules/populations/main'
+include { SPLIT } from '../modules/split/main'
 include { TOY } from '../modules/toy/main'
+include { gathered ; readingShards } from './shards'
 include { assembly ; parsed } from './texts'
 
 process CHECK_FOLDER {
@@ -33,7 +35,7 @@ def filesFor(settings, names) {
 
 def populationsOf(meta, settings) {
     return settings.populations.collect { row ->
-        [meta + [id: meta.set ? "${meta.set}/${row.folder}".toString() : row.folder, folder: row.folder], settings + [population: row.name]]
+        [meta + [id: meta.set ? "${meta.set}/${row.folder}".toString() : row.folder, folder: row.folder], settings]
     }
 }
 
@@ -42,7 +44,12 @@ def scansOf(meta, settings) {
 }
 
 def hasData(settings) {
-    return settings.plan.toy || settings.plan.files.vcf != null
+    return settings.plan.toy || settings.plan.files.vcf != null || settings.plan.files.plink != null
+}
+
+// Of PLINK's files, the first one's tables are enough to name the populations.
+def listedFrom(settings) {
+    return settings.files.plink ? settings.files.plink.take(1) + settings.companions.first() : settings.files.vcf
 }
 
 workflow PREPARATION {
@@ -53,22 +60,27 @@ workflow PREPARATION {
     TOY(sets.filter { _meta, settings -> settings.plan.toy }.map { meta, _settings -> meta })
     with_data = sets
         .join(TOY.out.data)
-        .map { meta, settings, vcf, samples -> [meta, settings + [files: [samples: [samples]] + settings.files + [vcf: [vcf]]]] }
-        .mix(sets.filter { _meta, settings -> settings.files.vcf })
+        .map { meta, settings, vcf, samples -> [meta, settings + [files: [samples: [samples]] + settings.files + [vcf: [vcf]], companions: [[]]]] }
+        .mix(sets.filter { _meta, settings -> settings.files.vcf || settings.files.plink })
 
-    POPULATIONS(with_data.map { meta, settings -> [meta] + filesFor(settings, ['vcf', 'samples']) + [settings.options.populations] })
+    POPULATIONS(with_data.map { meta, settings -> [meta, listedFrom(settings), settings.files.samples ?: [], settings.options.populations] })
     listed = with_data
         .join(POPULATIONS.out.populations)
         .map { meta, settings, listing -> [meta, settings + [populations: parsed(listing)]] }
         .mix(sets.filter { _meta, settings -> !hasData(settings) }.map { meta, settings -> [meta, settings + [populations: [[folder: 'all']]]] })
     CHECK_FOLDER(listed.map { meta, settings -> assembly(meta, settings, []) })
-    chosen = listed.join(CHECK_FOLDER.out.map { meta -> [meta] }).flatMap { meta, settings -> populationsOf(meta, settings) }
+    checked = listed.join(CHECK_FOLDER.out.map { meta -> [meta] })
+    chosen = checked.flatMap { meta, settings -> populationsOf(meta, settings) }
 
+    SPLIT(checked.filter { _meta, settings -> hasData(settings) }.flatMap { meta, settings -> readingShards(meta, settings) })
+    records = checked.join(gathered(SPLIT.out.records)).flatMap { meta, settings, shards ->
+        populationsOf(meta, settings).collect { own, _settings -> [own, shards.flatten().findAll { path -> path.name == "${own.folder}.records" }] }
+    }
     EXTRACT(
-        chosen.filter { _meta, settings -> hasData(settings) }.map { meta, settings ->
+        chosen.join(records).map { meta, settings, paths ->
             def side = filesFor(settings, ['mask', 'exclude', 'ancestral', 'genetic_map'])
             def aliases = side.any() ? settings.files.contig_aliases?.first() : null
-            [meta] + filesFor(settings, ['vcf', 'indexes', 'samples']) + side + [settings.options.extract + [population: settings.population, contig_aliases: aliases]]
+            [meta, paths, [], []] + side + [settings.options.extract + [contig_aliases: aliases]]
         }
     )
     extracted = chosen.join(EXTRACT.out.genotypes).flatMap { meta, settings, genotypes -> scansOf(meta, settings + [genotypes: genotypes]) }
@@ -88,7 +100,7 @@ workflow PREPARATION {
         .map { meta, settings -> [meta, settings + [simulated: filesFor(settings, ['scenario', 'observation', 'demography']) + [settings.history + meta.subMap('window_size')]]] }
 
     scans = fitted.mix(given)
-    versions = TOY.out.versions.mix(POPULATIONS.out.versions, EXTRACT.out.versions, FIT.out.versions)
+    versions = TOY.out.versions.mix(POPULATIONS.out.versions, SPLIT.out.versions, EXTRACT.out.versions, FIT.out.versions)
 
     emit:
     scans // [meta, settings]

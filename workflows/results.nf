@@ -36,17 +36,19 @@ workflow RESULTS {
     models // [meta, model]
     metrics // [meta, metrics]
     calls // [meta, folder]
+    features // [meta, the genome's features]
     installation
     versions // [process, version]
     outdir
 
     main:
-    measured = scans.filter { _meta, settings -> settings.plan.train_only }.join(metrics).map { meta, _settings, path -> [meta, [path]] }
+    measured = scans.filter { _meta, settings -> settings.plan.train_only }.join(metrics).map { meta, _settings, path -> [meta, ['metrics.json': [path]]] }
+    kept = features.map { meta, paths -> [meta, paths.withIndex(1).collectEntries { path, number -> ["follow_up/genome${number}.features".toString(), [path]] }] }
     stored = scans
         .join(models)
-        .join(scans.filter { _meta, settings -> !settings.plan.train_only }.map { meta, _settings -> [meta, []] }.mix(measured))
-        .map { meta, settings, model, tested ->
-            def all = ['scenario.yaml': settings.simulated[0], 'scenario.observation': settings.simulated[1], 'classifier.model': [model], 'metrics.json': tested]
+        .join(kept.mix(measured))
+        .map { meta, settings, model, others ->
+            def all = ['scenario.yaml': settings.simulated[0], 'scenario.observation': settings.simulated[1], 'classifier.model': [model]] + others
             [meta, settings, all.findAll { _name, paths -> paths }.collectEntries { name, paths -> ["${meta.folder}/${settings.scan.prefix}${name}".toString(), paths.first()] }]
         }
     populations = acrossSizes(stored)

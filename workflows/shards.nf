@@ -8,6 +8,15 @@ def whole(meta) {
     return meta.findAll { name, _value -> !(name in ['shard', 'shards']) }
 }
 
+// The inputs of SPLIT. An indexed file is shared among tasks, each with up to 100 MB of it.
+def readingShards(meta, settings) {
+    def pieces = [settings.files.plink ?: settings.files.vcf, settings.companions].transpose().collectMany { path, beside ->
+        def count = beside && !settings.files.plink ? settings.plan.genome_shards ?: Math.min(path.size().intdiv(100000000) + 1, 50) : 1
+        shardsOf([:], count).collect { shard -> [path, beside, settings.files.samples ?: [], settings.options.split + shard] }
+    }
+    return [shardsOf(meta, pieces.size()), pieces].transpose().collect { shard, piece -> [shard] + piece }
+}
+
 // A shard of under 20 MB of genotypes would spend much of its time starting.
 def genomeShards(meta, settings) {
     return shardsOf(meta, settings.plan.genome_shards ?: Math.min(settings.genotypes.size().intdiv(20000000) + 1, 50))

@@ -4,7 +4,7 @@ include { flags ; piped } from '../shell'
 process EXTRACT {
     tag "${meta.id}"
     label 'process_single'
-    memory { memoryFor(task, 2000 + megabytes(vcf.max { file -> file.size() }) / 2) }
+    memory { memoryFor(task, 2000) }
     time { timeFor(task, 30 + megabytes(vcf) / 30) }
     container 'localhost/sweepflow:0.1.0'
     conda "${moduleDir}/../environment.yml"
@@ -19,7 +19,7 @@ process EXTRACT {
     script:
     """
     sweepflow extract \\
-        ${flags(vcf: vcf, samples: samples, mask: mask, exclude: exclude)} \\
+        ${flags((vcf.first().extension == 'records' ? 'records' : 'vcf'): vcf, samples: samples, mask: mask, exclude: exclude)} \\
         ${flags(ancestral: ancestral, genetic_map: genetic_map)} \\
         ${flags(options.findAll { name, _value -> name != 'contig_aliases' })} \\
         ${piped('contig-aliases', options.contig_aliases)} \\

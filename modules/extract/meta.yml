@@ -1,5 +1,5 @@
 name: extract
-description: Read one population from VCF or BCF files into packed genotypes
+description: Read one population from VCF or BCF files, or from those of SPLIT, into packed genotypes
 input:
 - meta:
     type: map
@@ -7,7 +7,7 @@ input:
       -resume notices new code
 - vcf:
     type: list
-    description: VCF or BCF files of the same samples
+    description: VCF or BCF files of the same samples, or one population's .records files from SPLIT
 - indexes:
     type: list
     description: The .tbi or .csi of every VCF, in the same order, or []. They speed up reading a region

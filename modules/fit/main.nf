@@ -22,6 +22,7 @@ process FIT {
         ${words(genotypes)} \\
         ${flags(scenario: scenario, model: model)} \\
         ${flags(withDemography(options, demography))} \\
+        --threads ${task.cpus} \\
         --out scenario.yaml \\
         ${task.ext.args ?: ''}
     """

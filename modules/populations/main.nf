@@ -17,9 +17,13 @@ process POPULATIONS {
     tuple val("${task.process}"), eval('sweepflow --version'), emit: versions
 
     script:
+    // PLINK's three files have to lie side by side.
+    def isPlink = vcf.first().extension in ['pgen', 'bed']
+    def genotypes = isPlink ? [plink: "together/${vcf.first().toString().tokenize('/').last()}"] : [vcf: vcf]
     """
+    ${isPlink ? 'mkdir together; ln -s "$PWD"/vcf*/* together' : ''}
     sweepflow populations \\
-        ${flags([vcf: vcf, samples: samples] + options)} \\
+        ${flags(genotypes + [samples: samples] + options)} \\
         --out populations.json \\
         ${task.ext.args ?: ''}
     """

@@ -7,7 +7,7 @@ input:
       -resume notices new code
 - vcf:
     type: list
-    description: VCF or BCF files of the same samples
+    description: VCF or BCF files of the same samples, or a .pgen or .bed file and then its two tables
 - samples:
     type: file
     description: A table of samples and their populations, or []

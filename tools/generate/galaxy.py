@@ -9,13 +9,13 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from sweepflow_scripts import STEPS, script
 
 from sweepflow.core.options import REQUIRED, Option, declared
-from sweepflow.extraction.options import FilterOptions
+from sweepflow.extraction.options import ReadOptions
 from sweepflow.models.options import TrainingOptions
 from sweepflow.models.registry import ARCHITECTURES, DEFAULT_ARCHITECTURE
 from sweepflow.scenario.options import KnownOptions
 from tools.generate.wording import NOTICE, default_of, how_to_list, sentence
 
-_SECTIONS = {FilterOptions.title: "filters", KnownOptions.title: "known"}
+_SECTIONS = {ReadOptions.title: "filters", KnownOptions.title: "known"}
 _OF_TRAINING = [each.name for each in declared(TrainingOptions) if each.group is TrainingOptions]
 
 
@@ -60,7 +60,10 @@ def _words(option: Option, value: str) -> list[str]:
     if not option.several or option.type is int:
         return [f"$flag('{name}', {value})"]
     items, item = f"{value} or []", "$each"
-    if option.type is not Path:
+    if option.formats == "pbed":
+        # Galaxy keeps PLINK's three files as one data set, in a folder of its own.
+        item = "$each.extra_files_path + '/' + str($each.metadata.base_name) + '.bed'"
+    elif option.type is not Path:
         items, item = f"str({value} or '').split({option.separator!r})", "$each.strip()"
     return [f"#for $each in {items}", f"    $flag('{name}', {item})", "#end for"]
 

@@ -10,6 +10,7 @@ from sweepflow.api.steps import (
     plot,
     run,
     simulate,
+    split,
     train,
 )
 from sweepflow.core.errors import InputError
@@ -85,6 +86,7 @@ __all__ = [
     "save_scenario",
     "simulate",
     "simulate_locus",
+    "split",
     "train",
     "window_statistics",
     "write_features",

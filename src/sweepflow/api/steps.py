@@ -3,6 +3,7 @@
 Those that need scikit-learn or the plotting library import it only when they are called.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from sweepflow.explanation.explain import Explanation
 from sweepflow.explanation.options import ExplainOptions
 from sweepflow.extraction import dataset
 from sweepflow.extraction.genome import Genome
-from sweepflow.extraction.options import DataOptions
+from sweepflow.extraction.options import ExtractOptions, SplitOptions
 from sweepflow.features import featurize as features
 from sweepflow.features.featurize import Request
 from sweepflow.features.rows import Features, TrainingSet, concatenate
@@ -24,9 +25,10 @@ from sweepflow.models.model import Model, choose_architecture
 from sweepflow.models.options import TrainingOptions
 from sweepflow.models.registry import needs_only_frames
 from sweepflow.models.scores import Scores
-from sweepflow.pipeline.settings import RunSettings, WindowSize
+from sweepflow.pipeline.reading import split_into
+from sweepflow.pipeline.settings import Populations, RunSettings, WindowSize
 from sweepflow.results.population import Population, Results
-from sweepflow.runtime.options import CORES, Seed
+from sweepflow.runtime.options import CORES, Seed, Shards
 from sweepflow.scenario.model import Scenario
 from sweepflow.simulation import batches
 from sweepflow.simulation.batches import Simulations
@@ -44,9 +46,25 @@ def run(**options: Any) -> Results:
     return run(RunSettings(**options))
 
 
-def extract(*, population: str | None = None, **options: Any) -> Genome:
-    """One population's genotypes, from `vcf` and any side files."""
-    return dataset.extract(DataOptions(**options), population)
+def split(
+    *,
+    outdir: Path | str,
+    population: Sequence[str] = (),
+    shard: int = 1,
+    shards: int = 1,
+    **options: Any,
+) -> dict[str, Path]:
+    """Read the genotypes once. It returns each population's file of `records` for `extract`."""
+    names = Populations(population=population).population
+    return split_into(
+        Path(outdir), SplitOptions(**options), names, Shards(shard=shard, shards=shards)
+    )
+
+
+def extract(**options: Any) -> Genome:
+    """One population's genotypes, from `vcf`, `plink` or `records`, and any side files."""
+    given = ExtractOptions(**options)
+    return dataset.extract(given, given.population, records=given.records)
 
 
 def fit(
@@ -56,6 +74,7 @@ def fit(
     scenario: Scenario | None = None,
     model: Model | None = None,
     any_window_size: bool = False,
+    threads: int = CORES,
     **options: Any,
 ) -> Simulator:
     """A simulator of the population, whose `scenario` is the fit."""
@@ -67,6 +86,7 @@ def fit(
         scenario=scenario,
         model=model,
         any_window_size=any_window_size,
+        threads=threads,
     )
 
 

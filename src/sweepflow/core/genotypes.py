@@ -143,17 +143,6 @@ class Genotypes:
         places, rows = np.unique(arrays["positions"], return_index=True)
         return replace(self, **arrays).select(rows[intervals.contains(self.accessible, places)])
 
-    def heterozygotes(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each SNP, the heterozygous pairs of chromosomes, and as many as chance would give."""
-        one, pairs = np.uint64(1), self.chromosomes // 2
-        firsts = pack_bits(np.arange(self.chromosomes)[None] < 2 * pairs) & FIRST_PLACES
-        whole = firsts & ~(self.missing | self.missing >> one)
-        seen, called = (
-            np.bitwise_count(rows).sum(axis=1, dtype=np.int64)
-            for rows in ((self.alleles ^ self.alleles >> one) & whole, whole)
-        )
-        return seen, called * self.heterozygosity()
-
     def heterozygosity(self) -> np.ndarray:
         """Each SNP's part of π."""
         carriers, called = self.allele_counts()

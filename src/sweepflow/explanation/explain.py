@@ -1,12 +1,12 @@
 """Choosing what to explain, and the numbers and sentences for each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from sweepflow.core.errors import InputError
-from sweepflow.core.frames import CENTRAL_WINDOW, CLASSES, WINDOWS_PER_FRAME
+from sweepflow.core.frames import CENTRAL_WINDOW, CLASSES, WINDOWS_PER_FRAME, WINDOWS_PER_SEGMENT
 from sweepflow.core.wording import printable
 from sweepflow.explanation.attribution import (
     Attribution,
@@ -17,6 +17,7 @@ from sweepflow.explanation.attribution import (
 )
 from sweepflow.explanation.options import ExplainOptions
 from sweepflow.explanation.sentences import by_kind, describe
+from sweepflow.features.frames import Frames
 from sweepflow.features.rows import Features, by_window_size, concatenate
 from sweepflow.models.classifier import check_match, score
 from sweepflow.models.model import Model, true_classes
@@ -84,13 +85,17 @@ class _Subject:
 
 
 def explain(
-    features: Sequence[Features],
+    features: Iterable[Features],
     models: Sequence[Model],
     population: Population | None,
     options: ExplainOptions,
 ) -> Iterator[Explanation]:
     """Of a population's regions, and of what the options name. They are made as they are taken."""
-    sizes = {size: concatenate(parts) for size, parts in by_window_size(features).items()}
+    shown = population.shown[:MOST_REGION_FIGURES] if population else []
+    places = [(each.chrom, int(each.values["peak_window"])) for each in shown]
+    places += map(_place, options.window)
+    needed = by_window_size(_narrowed(part, places) for part in features)
+    sizes = {size: concatenate(parts) for size, parts in needed.items()}
     for model in models:
         choose_method(model, options.method)
     subjects = list(_regions(population, sizes, models)) if population else []
@@ -103,13 +108,33 @@ def explain(
     return (_explained(subject, options.method) for subject in subjects)
 
 
+def _place(text: str) -> tuple[str, int]:
+    """A contig and a 0-based position."""
+    chrom, _, position = text.rpartition(":")
+    if not position.replace(",", "").isdecimal():
+        raise InputError(f"--window {text} is not a place. Write it like chr2:136,500,000.")
+    return chrom, int(position.replace(",", "")) - 1
+
+
+def _holding(frames: Features, places: Sequence[tuple[str, int]]) -> np.ndarray:
+    """Whether each frame's central window holds one of the places."""
+    rows, columns = np.zeros(len(frames), dtype=bool), frames.columns
+    for chrom, position in places if frames.observed else ():
+        near = np.flatnonzero((columns["start"] <= position) & (position < columns["end"]))
+        rows[near[columns["chrom"][near] == chrom]] = True
+    return rows
+
+
+def _narrowed(part: Features, places: Sequence[tuple[str, int]]) -> Features:
+    """Only what is needed of a genome, so that all of it need never be in memory."""
+    if not (part.observed and isinstance(part.arrays, Frames)):
+        return part
+    kept = part.take(np.flatnonzero(_holding(part, places)))
+    return replace(kept, arrays=Frames.of(kept.arrays).around(WINDOWS_PER_SEGMENT))
+
+
 def _window_at(frames: Features, chrom: str, position: int) -> Features:
-    """The frame whose central window holds a 0-based position."""
-    rows = np.zeros(len(frames), dtype=bool)
-    if frames.observed:
-        columns = frames.columns
-        rows = (columns["start"] <= position) & (position < columns["end"])
-        rows &= columns["chrom"] == chrom
+    rows = _holding(frames, [(chrom, position)])
     if not (rows & frames.usable).any():
         raise InputError(
             f"the features have no window with a class at {chrom}:{position + 1:,}. Give those of "
@@ -144,10 +169,7 @@ def _chosen(
     """The windows and replicates that were named; without any, each class's average."""
     labels = true_classes(frames) if frames.simulated else np.full(len(frames), "")
     for number, text in enumerate(windows, start=1):
-        chrom, _, position = text.rpartition(":")
-        if not position.replace(",", "").isdecimal():
-            raise InputError(f"--window {text} is not a place. Write it like chr2:136,500,000.")
-        frame = _window_at(frames, chrom, int(position.replace(",", "")) - 1)
+        frame = _window_at(frames, *_place(text))
         likeliest = model.classes[int(score(model, frame)["log_probabilities"].argmax())]
         yield _Subject(f"window_{number}", model, frame, likeliest)
     for text in replicates:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sweepflow.core.errors import SharedInputError
 from sweepflow.extraction import kernels
-from sweepflow.formats.vcf_batches import Batch
+from sweepflow.formats.batch import Batch
 from sweepflow.formats.vcf_file import VcfFile
 
 # The first of these that a file has is its depth. AD and LAD are by allele, and NR is Platypus's.
@@ -18,6 +18,7 @@ _QUALITIES = ("GQ", "RGQ")
 _IMPUTATION = ("GP", "DS", "HDS")
 _PHASE_SETS = ("PS", "PSL")
 _BLOCK_ALLELES = {"<*>", "<NON_REF>"}
+_DEEPEST = 20
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class CallRules:
         fields += [name for name in _PHASE_SETS if file.formats.get(name, "Flag") != "Flag"]
         return cls(file, fields, min_depth, min_gq)
 
-    def verdicts(self, batch: Batch, reads: np.ndarray | None, columns: int) -> np.ndarray:
+    def verdicts(self, batch: Batch, reads: np.ndarray | None) -> np.ndarray:
         """uint8 (records, columns): why each call is dropped, or 0; of no rows if none can be.
 
         reads: see `depths`. A call that lacks a value is kept.
@@ -67,7 +68,7 @@ class CallRules:
                 dropped.append((kernels.NO_READS, unread & ~_imputed(batch)))
         if (failed := _summary(batch, "FT", _failed)) is not None:
             dropped.append((kernels.FAILED_FILTER, failed > 0))
-        verdicts = np.zeros((len(batch.starts) if dropped else 0, columns), dtype=np.uint8)
+        verdicts = np.zeros((len(batch.starts) * bool(dropped), batch.column_count), np.uint8)
         for cause, calls in dropped:
             verdicts[calls] = cause
         return verdicts
@@ -97,22 +98,23 @@ def depths(batch: Batch) -> np.ndarray | None:
     return reads
 
 
-def both_alleles_read(reads: np.ndarray | None, columns: list[int]) -> np.ndarray:
-    """(2, columns): the calls with reads, and how many would show both alleles of a heterozygote.
+def both_alleles_read(batch: Batch, reads: np.ndarray | None) -> np.ndarray:
+    """(individuals, 2): the calls with reads, and how many would show both of two alleles.
 
-    One record in eight gives the mean closely enough.
+    One record in seven gives the mean closely enough. The sums are exact, in any order.
     """
     if reads is None:
-        return np.zeros((2, len(columns)))
-    some = np.nan_to_num(reads[::8, columns].astype(np.float64))
-    return np.array([np.sum(some > 0, axis=0), np.sum(1 - np.exp2(1 - some.clip(1)), axis=0)])
+        return np.zeros((len(batch.columns), 2))
+    some = np.nan_to_num(reads[np.array(batch.starts) % 7 == 0][:, batch.columns])
+    both = 1 - np.exp2(1 - some.clip(1, _DEEPEST).round().astype(np.float64))
+    return np.column_stack([np.sum(some > 0, axis=0), both.sum(axis=0)])
 
 
-def phase_sets(batch: Batch, columns: int) -> np.ndarray:
+def phase_sets(batch: Batch) -> np.ndarray:
     """int64 (records, columns): each call's phase set, or a negative number; or of no rows."""
     found = [_summary(batch, name, _set_numbers) for name in _PHASE_SETS]
     if not (given := [each for each in found if each is not None]):
-        return np.zeros((0, columns), dtype=np.int64)
+        return np.zeros((0, batch.column_count), dtype=np.int64)
     return np.nan_to_num(np.fmax.reduce(given), nan=-1).astype(np.int64)
 
 

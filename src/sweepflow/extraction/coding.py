@@ -6,7 +6,8 @@ import numpy as np
 
 from sweepflow.core.genotypes import FIRST_PLACES, unpack_bits
 from sweepflow.extraction import kernels
-from sweepflow.extraction.sites import Sites, both_places, count_bits, first_places_of
+from sweepflow.extraction.kernels import count_bits
+from sweepflow.extraction.sites import Sites, both_places, first_places_of
 
 _ONE = np.uint64(1)
 

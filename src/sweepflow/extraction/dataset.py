@@ -1,4 +1,4 @@
-"""A data set whose side files have been checked, from which populations are read one by one."""
+"""From a population's records to its genotypes, with side files that are read once for all."""
 
 import hashlib
 import logging
@@ -6,26 +6,29 @@ import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Self
 
 import numpy as np
-from tqdm import tqdm
 
 from sweepflow.core.errors import InputError, SharedInputError
 from sweepflow.core.wording import describe_counts, listing
 from sweepflow.extraction import kernels
 from sweepflow.extraction.contigs import Contig
 from sweepflow.extraction.genome import Genome, GenotypeWriter
-from sweepflow.extraction.options import DataOptions
+from sweepflow.extraction.options import DataOptions, SideOptions
 from sweepflow.extraction.populations import SampleTable
 from sweepflow.extraction.reader import Reader, open_readers
+from sweepflow.extraction.records_file import Records, Source
 from sweepflow.extraction.sample_checks import check_samples
 from sweepflow.extraction.side_files import SideFiles
+from sweepflow.extraction.split import source_of, split
 from sweepflow.extraction.store import RecordStore
 from sweepflow.formats.contig_names import ContigNames, natural_order, read_aliases
 from sweepflow.formats.regions import Regions
 from sweepflow.runtime.archive import create_archive
+from sweepflow.runtime.options import Shards
 from sweepflow.runtime.output import nearest_folder
+from sweepflow.runtime.progress import progress
 
 logger = logging.getLogger(__name__)
 
@@ -33,48 +36,53 @@ MOST_CONTIGS = 1_000_000
 
 
 class Dataset:
-    """lengths: of the contigs in the VCFs' headers; 0 where none gives the assembly's."""
+    """lengths: of the contigs in the files' headers; 0 where none gives the assembly's."""
 
-    def __init__(self, options: DataOptions, scratch: BinaryIO) -> None:
-        """No record is read yet. scratch: an empty file, which gets the ancestral sequences."""
-        self._options, self._source = options, listing(map(str, options.vcf), 3)
-        self._files = open_readers(options)
-        self.table = SampleTable(self._files, options.samples, options.population_column)
-        self.lengths = _lengths(self._files, [], only_true=True)
+    def __init__(
+        self,
+        options: SideOptions,
+        sources: Sequence[Source],
+        region: Sequence[str],
+        scratch: BinaryIO,
+    ) -> None:
+        """No record is needed yet. scratch: an empty file, which gets the ancestral sequences."""
+        self._options, self._met = options, dict[str, None]()
+        self._source = listing(dict.fromkeys(source.name for source in sources), 3)
+        self.lengths = _lengths(sources, [], only_true=True)
         self._header = ContigNames(self.lengths)
-        self._regions = Regions(options.region, self.lengths) if options.region else None
+        self._regions = Regions(region, self.lengths) if region else None
         self.aliases = read_aliases(options.contig_aliases)
         self._side = SideFiles(options, self.lengths, self.aliases, self._is_wanted, scratch)
         for note in self._side.notes:
             logger.info(note)
+
+    @classmethod
+    def of(cls, options: DataOptions, files: Sequence[Reader], scratch: BinaryIO) -> Self:
+        """Reading can take hours, so this finds all the mistakes that it can beforehand."""
+        for file in files:
+            file.rules(options)
+        return cls(options, [source_of(at, Shards()) for at in files], options.region, scratch)
 
     def _is_wanted(self, contig: str) -> bool:
         """False for a contig of the header that no region is on."""
         name = self._header.find(contig)
         return not (name and self._regions) or self._regions.on(name) is not None
 
-    def _read(self, store: RecordStore, samples: Sequence[str]) -> None:
-        options = self._options
-        sources = [(at.path, at.batches(samples, self._regions, options)) for at in self._files]
-        for path, batches in sources:
-            bar = tqdm(desc=f"Reading {path.name}", unit=" records", disable=None, leave=False)
-            with bar:
-                for batch in batches:
-                    is_new = batch.contig not in store.contigs
-                    store.add(batch)
-                    if is_new:
-                        self._side.admit(self.lengths, store.contigs)
-                    bar.update(len(batch.records))
-                    if batch.numbered and options.ancestral:
-                        raise SharedInputError(
-                            f"{path}: its alleles are numbers, which cannot be compared with the "
-                            "bases of --ancestral. Leave that out, or give INFO/AA."
-                        )
-                    if len(store.contigs) > MOST_CONTIGS:
-                        raise SharedInputError(
-                            f"{path}: it has records on over {MOST_CONTIGS:,} contigs, which is "
-                            "the limit. Choose the long ones with --region."
-                        )
+    def admit(self, contig: str, numbered: bool) -> None:
+        """Refuse what only records show, as soon as they do. numbered: see `PackedBatch`."""
+        if contig not in self._met:
+            self._met[contig] = None
+            self._side.admit(self.lengths, self._met)
+        if numbered and self._options.ancestral:
+            raise SharedInputError(
+                f"{self._source}: its alleles are numbers, which cannot be compared with the "
+                "bases of --ancestral. Leave that out, or give INFO/AA."
+            )
+        if len(self._met) > MOST_CONTIGS:
+            raise SharedInputError(
+                f"{self._source}: it has records on over {MOST_CONTIGS:,} contigs, which is the "
+                "limit. Choose the long ones with --region."
+            )
 
     def _require_records(self, store: RecordStore, lengths: Mapping[str, int]) -> None:
         known = ContigNames(lengths)
@@ -90,16 +98,18 @@ class Dataset:
             )
             raise SharedInputError(f"{self._source}: there are no records{where}.")
 
-    def extract(self, population: str | None, out: Path) -> Genome:
+    def extract(self, chosen: Records, out: Path) -> Genome:
         """The genotypes of one population, which are kept in the file `out`."""
-        chosen, regions = self.table.population(population), self._regions
+        regions, names = self._regions, self._source
         with (
             create_archive(out, "genotypes") as archive,
             tempfile.TemporaryFile(dir=out.parent) as scratch,
         ):
             store = RecordStore(scratch, len(chosen.samples))
-            self._read(store, chosen.samples)
-            lengths = _lengths(self._files, list(store.contigs), only_true=False)
+            for batch in chosen.batches():
+                self.admit(batch.contig, batch.numbered)
+                store.add(batch)
+            lengths = _lengths(chosen.sources, list(store.contigs), only_true=False)
             self._require_records(store, lengths)
             spans = {
                 name: (store.contigs[name].first_position, store.contigs[name].last_position)
@@ -114,7 +124,7 @@ class Dataset:
 
             writer = GenotypeWriter(archive)
             counts = np.zeros(len(kernels.CAUSES), dtype=np.int64)
-            for contig in contigs:
+            for contig in progress(contigs, f"Extracting {chosen.population}", "contigs"):
                 if contig.span is None:
                     contig.count_unscanned(counts)
                     continue
@@ -130,22 +140,23 @@ class Dataset:
                     "--min-depth and --min-gq."
                 )
             remarks = side.notes + _notes_on_contigs(store, contigs)
-            names = listing((path.name for path in self._options.vcf), 3)
             writer.finish(
                 source=names,
-                population=chosen.name,
+                population=chosen.population,
                 samples=chosen.samples,
                 counts=records,
                 calls=calls,
                 notes=[*chosen.notes, *self._side.notes, *remarks, *findings.notes],
                 refusal=findings.refusal and f"{names}: {findings.refusal}",
                 groups={
-                    sample: f"{chosen.name}_{1 + group}"
+                    sample: f"{chosen.population}_{1 + group}"
                     for sample, group in zip(chosen.samples, findings.groups, strict=False)
                 },
             )
         total = f"{counts.sum():,}"
-        logger.info("Read %s records of %s: %s.", total, chosen.name, describe_counts(records))
+        logger.info(
+            "Read %s records of %s: %s.", total, chosen.population, describe_counts(records)
+        )
         if calls["kept"] < sum(calls.values()):
             logger.info("Their calls: %s.", describe_counts(calls))
         for line in (*remarks, *filter(None, [findings.refusal])):
@@ -153,28 +164,45 @@ class Dataset:
         return Genome([out])
 
 
-def extract(options: DataOptions, population: str | None = None, out: Path | None = None) -> Genome:
+def extract(
+    options: DataOptions,
+    population: str | None = None,
+    out: Path | None = None,
+    records: Sequence[Path] = (),
+) -> Genome:
     """One population's genotypes. They may outgrow the memory, so they are kept in a file.
 
     out: that file; by default a temporary one, which goes when they do.
+    records: its files from `split`, if there are any. Then only the side files' options count.
     """
-    if options.contig_aliases and not options.side_files:
-        logger.warning("--contig-aliases has no effect, since no side file names contigs.")
     if out is None:
         folder = tempfile.TemporaryDirectory(prefix="sweepflow-")
-        genome = extract(options, population, Path(folder.name) / "genotypes")
+        genome = extract(options, population, Path(folder.name) / "genotypes", records)
         weakref.finalize(genome, folder.cleanup)
         return genome
-    with tempfile.TemporaryFile(dir=nearest_folder(out.parent)) as scratch:
-        return Dataset(options, scratch).extract(population, out)
+    if options.contig_aliases and not options.side_files:
+        logger.warning("--contig-aliases has no effect, since no side file names contigs.")
+    with (
+        tempfile.TemporaryDirectory(dir=nearest_folder(out.parent), prefix=".unfinished-") as work,
+        tempfile.TemporaryFile(dir=work) as scratch,
+    ):
+        if records:
+            own = Records(records)
+            return Dataset(options, own.sources, own.region, scratch).extract(own, out)
+        files, path = open_readers(options), Path(work) / "records"
+        table = SampleTable(files, options.samples, options.population_column)
+        chosen = table.population(population)
+        dataset = Dataset.of(options, files, scratch)
+        split(files, {path: chosen}, options, Shards(), dataset.admit)
+        return dataset.extract(Records([path]), out)
 
 
-def _lengths(files: Sequence[Reader], read: list[str], *, only_true: bool) -> dict[str, int]:
+def _lengths(files: Sequence[Source], read: list[str], *, only_true: bool) -> dict[str, int]:
     """Of every contig that the files are known to have; 0 where no header gives it."""
     lengths = dict.fromkeys(read, 0)
     for file in files:
         stated = file.lengths if file.lengths_are_true or not only_true else {}
-        for name in (*file.lengths, *file.contigs_passed):
+        for name in (*file.lengths, *(() if only_true else file.contigs_passed)):
             lengths[name] = max(lengths.get(name, 0), stated.get(name, 0))
     return lengths
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from sweepflow.core.genotypes import unpack_bits
 from sweepflow.extraction import kernels
-from sweepflow.extraction.sites import Sites, count_bits
+from sweepflow.extraction.kernels import count_bits
+from sweepflow.extraction.sites import Sites
 
 _COMMON_FREQUENCY = 0.05
 _MOST_THINNED_SNPS = 12_000

@@ -1,12 +1,13 @@
 """The files that `extract` writes: the genotypes of one population, with what was done to them."""
 
 import contextlib
+import copy
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt
@@ -243,6 +244,13 @@ class Genome:
         self.notes: list[str] = list(dict.fromkeys(n for each in headers for n in each.notes))
         self.refusal: str | None = next((each.refusal for each in headers if each.refusal), None)
         self._groups = next((each.groups for each in headers if each.refusal), {})
+
+    def only(self, indexes: Iterable[int]) -> Self:
+        """With some of its contigs, to be sent to another process."""
+        part = copy.copy(self)
+        part.contigs = [self.contigs[index] for index in indexes]
+        part._parts = {each.name: self._parts[each.name] for each in part.contigs}
+        return part
 
     def raise_refusal(self) -> None:
         if self.refusal and self._groups:

@@ -4,6 +4,8 @@ Until ploidy is settled, a row of bits has two places for every individual, 2i a
 call fills the first and leaves the second missing.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from sweepflow.core.genotypes import FIRST_PLACES
@@ -59,99 +61,114 @@ _ONE = np.uint64(1)
 _PADDING = -2
 
 
-@kernel(allocates=False)
-def pack_calls(
-    calls: np.ndarray,
-    widths: np.ndarray,
-    column_count: int,
-    columns: np.ndarray,
-    verdicts: np.ndarray,
-    sets: np.ndarray,
-    first_rows: np.ndarray,
-    causes: np.ndarray,
-    called: np.ndarray,
-    bits: np.ndarray,
-    tallies: np.ndarray,
-    dropped: np.ndarray,
-    phase_votes: np.ndarray,
-    set_range: np.ndarray,
-) -> tuple[int, int]:
-    """Fill a row of bits for each allele of each record that is not FILTERED.
+class Packing(NamedTuple):
+    """What `pack_calls` reads and fills for a batch. Individuals are in order of population.
 
-    calls: the records' int32 (column_count, width) one after another; see `Batch`.
-    verdicts, sets: (records, column_count) or of no rows; see `calls`.
+    columns: (individuals,). bounds, words: (populations + 1,), where each population starts among
+        the individuals, and in a row of bits.
+    ploidies: (records,). verdicts, sets: (records, columns) or of no rows; see `calls`.
     first_rows: (records + 1,), where each record's alleles start in `bits`.
-    called: (records,); gains the individuals with a whole call.
+    causes, called: (populations, records). They gain INVARIANT where there is any call, and the
+        individuals with a whole one.
     bits: zeros, uint64 (alleles, words). REF's row gets the missing places, ALT's the carriers.
-    tallies: (individuals, TALLIES). dropped: by CALL_CAUSES. phase_votes: UNPHASED to IN_SET.
+    tallies: (individuals, TALLIES). Its DIPLOID starts at the records with calls, and falls.
+    dropped: (populations, CALL_CAUSES). phase_votes: (populations, UNPHASED to IN_SET).
     set_range: (individuals, 2), the lowest and highest phase set of their heterozygous calls.
-
-    Returns the record and the individual of the first polyploid call, or else -1 twice.
+    polyploid: (individuals,), the first record in which each has more than two alleles.
     """
-    offset = 0
-    for record in range(len(widths)):
-        width = widths[record]
-        start = offset
-        offset += width * column_count
-        if causes[record] == FILTERED:
+
+    column_count: int
+    columns: np.ndarray
+    bounds: np.ndarray
+    words: np.ndarray
+    ploidies: np.ndarray
+    verdicts: np.ndarray
+    sets: np.ndarray
+    first_rows: np.ndarray
+    causes: np.ndarray
+    called: np.ndarray
+    bits: np.ndarray
+    tallies: np.ndarray
+    dropped: np.ndarray
+    phase_votes: np.ndarray
+    set_range: np.ndarray
+    polyploid: np.ndarray
+
+
+@kernel(allocates=False, inline=True)
+def _pack_call(
+    into: Packing, calls: np.ndarray, record: int, population: int, individual: int
+) -> tuple[int, int]:
+    """calls: those of the record. Returns how many whole and half calls this is."""
+    width, column, row = into.ploidies[record], into.columns[individual], into.first_rows[record]
+    at, tallies, dropped = width * column, into.tallies[individual], into.dropped[population]
+    first = (calls[at] >> 1) - 1
+    second = (calls[at + 1] >> 1) - 1 if width > 1 else _PADDING
+    highest, whole, halves = max(first, second), 0, 0
+    verdict = into.verdicts[record, column] if len(into.verdicts) else KEPT
+    tallies[DIPLOID] -= 1
+    if highest < 0:
+        tallies[BLANK] += 1
+        dropped[UNCALLED] += 1
+    elif width > 2 and calls[at + 2] >= 0:
+        into.polyploid[individual] = min(into.polyploid[individual], record)
+        return 0, 0
+    elif verdict != KEPT or highest >= into.first_rows[record + 1] - row:
+        dropped[UNLISTED if verdict == KEPT else verdict] += 1
+        first = second = -1
+    elif first < 0 or second == -1:
+        dropped[HALF_MISSING] += 1
+        halves = 1
+    elif second <= _PADDING:
+        whole = 1
+        tallies[HAPLOID] += 1
+        tallies[ALTERNATE] += first > 0
+    else:
+        whole, mixed, phased = 1, first != second, calls[at + 1] & 1
+        tallies[DIPLOID] += 1
+        tallies[ALTERNATE - mixed] += highest > 0
+        into.phase_votes[population, phased] += mixed
+        number = into.sets[record, column] if len(into.sets) else -1
+        if number >= 0 and mixed and phased:
+            into.phase_votes[population, IN_SET] += 1
+            into.set_range[individual, 0] = min(into.set_range[individual, 0], number)
+            into.set_range[individual, 1] = max(into.set_range[individual, 1], number)
+    place = individual - into.bounds[population]
+    word, shift = into.words[population] + (place >> 5), np.uint64(2 * (place & 31))
+    into.bits[row + max(first, 0), word] |= np.uint64(first != 0) << shift
+    into.bits[row + max(second, 0), word] |= np.uint64(second != 0) << shift + _ONE
+    return whole, halves
+
+
+@kernel(allocates=False)
+def pack_calls(into: Packing, calls: np.ndarray, first: int, count: int) -> None:
+    """Pack so many records of a batch, but for the FILTERED. calls: theirs; see `Batch`."""
+    offset, columns = 0, into.columns
+    for record in range(first, first + count):
+        width = into.ploidies[record]
+        own, offset = calls[offset:], offset + width * into.column_count
+        if into.causes[0, record] == FILTERED:
             continue
-        if width == 0:
-            for column in columns:
-                called[record] += len(verdicts) == 0 or verdicts[record, column] == KEPT
-            continue
-        row = first_rows[record]
-        allele_count = first_rows[record + 1] - row
-        whole = halves = 0
-        for individual in range(len(columns)):
-            column = columns[individual]
-            at = start + width * column
-            first = (calls[at] >> 1) - 1
-            second = (calls[at + 1] >> 1) - 1 if width > 1 else _PADDING
-            highest = max(first, second)
-            verdict = verdicts[record, column] if len(verdicts) else KEPT
-            if highest < 0:
-                tallies[individual, BLANK] += 1
-                dropped[UNCALLED] += 1
-            elif width > 2 and calls[at + 2] >= 0:
-                return record, individual
-            elif verdict != KEPT or highest >= allele_count:
-                dropped[UNLISTED if verdict == KEPT else verdict] += 1
-                first = second = -1
-            elif first < 0 or second == -1:
-                dropped[HALF_MISSING] += 1
-                halves += 1
-            elif second <= _PADDING:
-                whole += 1
-                tallies[individual, HAPLOID] += 1
-                tallies[individual, ALTERNATE] += first > 0
-            else:
-                whole += 1
-                tallies[individual, DIPLOID] += 1
-                if highest == 0:
+        doubtful = len(into.verdicts) > 0
+        for population in range(len(into.causes)):
+            start, end = into.bounds[population], into.bounds[population + 1]
+            whole, halves = end - start, 0
+            for individual in range(start, end):
+                column = np.uint64(columns[np.uint64(individual)])
+                kept = not doubtful or into.verdicts[record, column] == KEPT
+                # Most calls are 0/0, and need no more than this.
+                at = column + column
+                if width == 2 and kept and (own[at] ^ 2 | own[at + _ONE] ^ 2) >> 1 == 0:
                     continue
-                tallies[individual, ALTERNATE if first == second else HETEROZYGOUS] += 1
-                if first != second:
-                    phased = calls[at + 1] & 1
-                    phase_votes[phased] += 1
-                    if phased and len(sets) and sets[record, column] >= 0:
-                        phase_votes[IN_SET] += 1
-                        set_range[individual, 0] = min(
-                            set_range[individual, 0], sets[record, column]
-                        )
-                        set_range[individual, 1] = max(
-                            set_range[individual, 1], sets[record, column]
-                        )
-            word = individual >> 5
-            bit = _ONE << np.uint64(2 * (individual & 31))
-            if first != 0:
-                bits[row + max(first, 0), word] |= bit
-            if second != 0:
-                bits[row + max(second, 0), word] |= bit << _ONE
-        called[record] = whole
-        dropped[KEPT] += whole
-        if whole + halves:
-            causes[record] = INVARIANT
-    return -1, -1
+                if width == 0:
+                    whole -= not kept
+                    continue
+                found = _pack_call(into, own, record, population, individual)
+                whole, halves = whole + found[0] - 1, halves + found[1]
+            into.called[population, record] = whole
+            if width and whole + halves:
+                into.dropped[population, KEPT] += whole
+                into.causes[population, record] = INVARIANT
 
 
 @kernel(allocates=False, inline=True)
@@ -222,6 +239,15 @@ def settle_positions(
                 other_bases[first] = bases[second]
             else:
                 verdicts[position] = MULTIALLELIC
+
+
+@kernel()
+def count_bits(words: np.ndarray) -> np.ndarray:
+    """The set bits in each row of uint64 (rows, words)."""
+    counts = np.empty(len(words), dtype=np.int64)
+    for row in range(len(words)):
+        counts[row] = _count(words[row])
+    return counts
 
 
 @kernel()

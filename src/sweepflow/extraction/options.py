@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sweepflow.core.options import REQUIRED, Options, option
+from sweepflow.core.errors import InputError
+from sweepflow.core.options import Options, declared, option
+from sweepflow.formats.plink_names import tables_of
 
 
 class SampleOptions(Options):
     title = "The data"
     vcf: Sequence[Path] = option(
-        REQUIRED,
+        (),
         "VCF or BCF files of the same samples, such as one per chromosome",
         label="Genotypes",
         formats="vcf,vcf_bgzip,bcf",
+    )
+    plink: Sequence[Path] = option(
+        (),
+        "in place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it",
+        label="Genotypes in PLINK's format",
+        formats="pbed",
     )
     samples: Path | None = option(
         None,
@@ -28,9 +36,21 @@ class SampleOptions(Options):
         needs="samples",
     )
 
+    @property
+    def needs_genotypes(self) -> bool:
+        return True
+
+    def validate(self) -> None:
+        super().validate()
+        if self.vcf and self.plink:
+            raise InputError("--vcf and --plink are both given. Give the genotypes in one format.")
+        if self.needs_genotypes and not (self.vcf or self.plink):
+            raise InputError("--vcf is missing. Give VCF or BCF files, or PLINK's as --plink.")
+
     def input_files(self) -> list[Path]:
         indexes = [Path(f"{path}.{suffix}") for path in self.vcf for suffix in ("tbi", "csi")]
-        return super().input_files() + indexes
+        tables = [each for path in self.plink for kind in tables_of(path) for each in kind]
+        return super().input_files() + indexes + tables
 
 
 class AliasOptions(Options):
@@ -43,13 +63,23 @@ class AliasOptions(Options):
     )
 
 
-class FilterOptions(AliasOptions):
+class ReadOptions(Options):
+    title = AliasOptions.title
     region: Sequence[str] = option(
         (),
         "read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive)",
         "CHROM[:START-END]",
         label="Regions",
     )
+    min_depth: int = option(
+        0, "calls with a lower FORMAT/DP count as missing", label="Least depth of a call"
+    )
+    min_gq: int = option(
+        0, "calls with a lower FORMAT/GQ count as missing", label="Least genotype quality"
+    )
+
+
+class SideOptions(AliasOptions):
     mask: Sequence[Path] = option(
         (),
         "where genotypes could be called: BED files to keep, or FASTA in which N is inaccessible",
@@ -92,17 +122,39 @@ class FilterOptions(AliasOptions):
         label="The contig of each map",
         needs="genetic_map",
     )
-    min_depth: int = option(
-        0, "calls with a lower FORMAT/DP count as missing", label="Least depth of a call"
-    )
-    min_gq: int = option(
-        0, "calls with a lower FORMAT/GQ count as missing", label="Least genotype quality"
-    )
 
     @property
     def side_files(self) -> list[Path]:
         return [*self.mask, *self.exclude, *self.ancestral, *self.genetic_map]
 
 
-class DataOptions(SampleOptions, FilterOptions):
+class SplitOptions(SampleOptions, ReadOptions):
     pass
+
+
+class DataOptions(SplitOptions, SideOptions):
+    pass
+
+
+class ExtractOptions(DataOptions):
+    title = SampleOptions.title
+    population: str | None = option(
+        None, "which to read, if --samples lists several", "NAME", label="Population to read"
+    )
+    records: Sequence[Path] = option(
+        (),
+        "in place of --vcf, one population's files from split",
+        label="Or one population's records, from sweepflow split",
+        formats="zip",
+    )
+
+    @property
+    def needs_genotypes(self) -> bool:
+        return not self.records
+
+    def validate(self) -> None:
+        super().validate()
+        of_split = ["population", *(each.name for each in declared(SplitOptions))]
+        for each, value in self.given():
+            if self.records and value and each.name in of_split:
+                raise InputError(f"{each.flag} cannot apply to --records. Give it to split.")

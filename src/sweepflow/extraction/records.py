@@ -1,11 +1,10 @@
-"""What each record says about the chosen samples, before records are compared with each other."""
+"""What each record says about each population, before records are compared with each other."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from sweepflow.core.errors import InputError
 from sweepflow.core.genotypes import word_count
 from sweepflow.extraction import kernels
 from sweepflow.extraction.alleles import (
@@ -19,8 +18,7 @@ from sweepflow.extraction.alleles import (
 )
 from sweepflow.extraction.calls import CallRules, both_alleles_read, depths, phase_sets
 from sweepflow.extraction.kernels import REFERENCE_BASE, UNKNOWN_BASE
-from sweepflow.formats.regions import Regions
-from sweepflow.formats.vcf_batches import Batch, read_batches
+from sweepflow.formats.batch import Batch
 
 # length: the bases that a record vouches for, which is 1 except for the blocks of a gVCF.
 # called: the individuals with a call. copy: it stands for a further SNP of a record.
@@ -41,7 +39,7 @@ class PackedBatch:
     """records: of `RECORD`; those that carry a SNP allele are USED for now.
 
     alleles: of `allele_type`. numbered: whether any are digits and not bases.
-    reading: see `both_alleles_read`. For the rest, see `kernels.pack_calls`.
+    reading: see `both_alleles_read`. For the rest, see `kernels.Packing`.
     """
 
     contig: str
@@ -51,28 +49,64 @@ class PackedBatch:
     tallies: np.ndarray
     dropped: np.ndarray
     phase_votes: np.ndarray
-    set_range: np.ndarray | None
+    set_range: np.ndarray
     reading: np.ndarray
 
 
-def _lengths(items: list[bytes]) -> np.ndarray:
-    return np.fromiter(map(len, items), dtype=np.int64, count=len(items))
+@dataclass(frozen=True)
+class Polyploid:
+    """A call that ends a population's reading. individual: its index there. position: 1-based."""
+
+    individual: int
+    contig: str
+    position: int
 
 
-def _carried_bases(
-    batch: Batch, codes: np.ndarray, first_rows: np.ndarray, carried: np.ndarray
-) -> np.ndarray:
-    """int64 (5, bases): row of bits, record, offset in it, and the codes of REF and of the base."""
-    rows = np.flatnonzero(carried & (codes != REFERENCE_BASE))
-    owners = np.searchsorted(first_rows, rows, side="right") - 1
-    first = np.stack([rows, owners, 0 * rows, codes[first_rows[owners]] & CODE, codes[rows]])
-    later = [
-        (first_rows[owner] + index, owner, offset, reference, base)
-        for owner in np.flatnonzero(codes[first_rows[:-1]] & PADDED).tolist()
-        for index, offset, reference, base in later_bases(batch.alleles[owner])
-        if carried[first_rows[owner] + index]
-    ]
-    return np.hstack([first, np.transpose(later)]) if later else first
+class _Described:
+    """What all populations have in common of a batch. codes: of each allele, as rows of bits are.
+
+    first_rows: see `kernels.Packing`. owners: each allele's record. records: all but their calls.
+    """
+
+    def __init__(self, batch: Batch) -> None:
+        descriptions = list(map(first_base_codes, batch.alleles))
+        counts = np.fromiter(map(len, descriptions), dtype=np.int64)
+        self.batch, self.codes = batch, np.frombuffer(b"".join(descriptions), dtype=np.uint8)
+        self.first_rows = np.append(0, np.cumsum(counts))
+        self.owners = np.repeat(np.arange(len(counts)), counts)
+        self._references = self.codes[self.first_rows[:-1]]
+        alone, self.numbered = (self._references & flag != 0 for flag in (ALONE, NUMBERED))
+        self.records = np.zeros(len(counts), dtype=RECORD)
+        # Position 0 stands for a telomere, which is no base.
+        self.records["position"] = starts = np.maximum(np.array(batch.starts), 0)
+        self.records["length"] = np.where(alone, np.maximum(np.array(batch.ends) - starts, 1), 1)
+        # Older callers write no GT where everyone has the reference base.
+        bare = alone & (batch.ploidies == 0)
+        self.causes = np.where(bare, kernels.INVARIANT, kernels.NO_GENOTYPES).astype(np.uint8)
+        self.causes[batch.filtered] = kernels.FILTERED
+
+    def changes(self) -> np.ndarray:
+        """int64 (6, bases) that an ALT changes: its row, its record, the offset in that, and the
+        codes of REF, of the ALT and of the ancestral allele there."""
+        changed, batch = self.codes != REFERENCE_BASE, self.batch
+        changed[self.first_rows[:-1]] = False
+        rows = np.flatnonzero(changed)
+        owners = self.owners[rows]
+        found = np.stack(
+            [rows, owners, 0 * rows, self._references[owners] & CODE, self.codes[rows]]
+        )
+        if later := [
+            (self.first_rows[owner] + index, owner, offset, reference, base)
+            for owner in np.flatnonzero(self._references & PADDED).tolist()
+            for index, offset, reference, base in later_bases(batch.alleles[owner])
+        ]:
+            found = np.hstack([found, np.transpose(later)])
+        ancestral = np.full(found.shape[1], UNKNOWN_BASE)
+        if batch.ancestral:
+            values = [batch.ancestral[owner] for owner in found[1].tolist()]
+            digits = self.numbered[found[1]].tolist()
+            ancestral[:] = list(map(ancestral_code, values, found[2].tolist(), digits))
+        return np.vstack([found, ancestral])
 
 
 def _at_their_snps(records: np.ndarray, owners: np.ndarray, offsets: np.ndarray) -> np.ndarray:
@@ -84,85 +118,76 @@ def _at_their_snps(records: np.ndarray, owners: np.ndarray, offsets: np.ndarray)
     return np.concatenate([np.delete(records, owners), moved])
 
 
-def _pack(
-    rules: CallRules, batch: Batch, samples: Sequence[str], columns: list[int], width: int
-) -> PackedBatch:
-    descriptions = list(map(first_base_codes, batch.alleles))
-    codes = np.frombuffer(b"".join(descriptions), dtype=np.uint8)
-    first_rows = np.concatenate([[0], np.cumsum(_lengths(descriptions))])
-    widths = _lengths(batch.calls) // (4 * width)
-    alone, numbered = (codes[first_rows[:-1]] & flag != 0 for flag in (ALONE, NUMBERED))
-
-    causes = np.full(len(widths), kernels.NO_GENOTYPES, dtype=np.uint8)
-    # Older callers write no GT where everyone has the reference base.
-    causes[alone & (widths == 0)] = kernels.INVARIANT
-    causes[batch.filtered] = kernels.FILTERED
-    reads = depths(batch)
-    verdicts, sets = rules.verdicts(batch, reads, width), phase_sets(batch, width)
-    called = np.zeros(len(widths), dtype=np.uint16)
-    bits = np.zeros((len(codes), word_count(2 * len(samples))), dtype=np.uint64)
-    tallies = np.zeros((len(samples), kernels.TALLIES), dtype=np.int64)
-    dropped, phase_votes = np.zeros(len(kernels.CALL_CAUSES), np.int64), np.zeros(3, np.int64)
-    set_range = np.tile([2**62, -1], (len(samples), 1))
-    calls = np.frombuffer(b"".join(batch.calls), dtype=np.int32)
-    record, individual = kernels.pack_calls(
-        calls, widths, width, np.array(columns), verdicts, sets, first_rows,
-        causes, called, bits, tallies, dropped, phase_votes, set_range,
-    )  # fmt: skip
-    if record >= 0:
-        raise InputError(
-            f"{rules.file.path}: sample {samples[individual]} is polyploid at {batch.contig}:"
-            f"{batch.starts[record] + 1}, and sweepflow models only haploids and diploids. "
-            "Leave the polyploids out with --samples."
-        )
-
-    carried = np.bitwise_or.reduce(bits, axis=1) != 0
-    carried[first_rows[:-1]] = False
-    causes[np.searchsorted(first_rows, np.flatnonzero(carried), side="right") - 1] = kernels.NOT_SNP
-    rows, owners, offsets, references, bases = _carried_bases(batch, codes, first_rows, carried)
+def _of_population(
+    described: _Described, changes: np.ndarray, packing: kernels.Packing, population: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Its records and its alleles."""
+    bits = packing.bits[:, slice(*packing.words[population : population + 2])]
+    causes, carried = packing.causes[population], kernels.count_bits(bits) > 0
+    carried[described.first_rows[:-1]] = False
+    causes[described.owners[carried]] = kernels.NOT_SNP
+    rows, owners, offsets, references, bases, ancestral = changes[:, carried[changes[0]]]
     snps = bases < UNKNOWN_BASE
     causes[owners[snps]] = kernels.USED
 
-    records = np.zeros(len(causes), dtype=RECORD)
-    # Position 0 stands for a telomere, which is no base.
-    records["position"] = starts = np.maximum(np.array(batch.starts), 0)
-    records["length"] = np.where(alone, np.maximum(np.array(batch.ends) - starts, 1), 1)
-    records["called"], records["cause"] = called, causes
+    records = described.records.view(np.uint8).copy().view(RECORD)
+    records["called"], records["cause"] = packing.called[population], causes
+    individuals = packing.bounds[population + 1] - packing.bounds[population]
+    alleles = np.zeros(len(rows), dtype=allele_type(individuals))
+    alleles["position"] = records["position"][owners] + offsets
+    alleles["reference"], alleles["base"], alleles["ancestral"] = references, bases, ancestral
+    alleles["bits"][:, kernels.CARRIED] = bits[rows]
+    alleles["bits"][:, kernels.MISSING] = bits[described.first_rows[owners]]
     if offsets.any():
         records = _at_their_snps(records, owners[snps], offsets[snps])
-    alleles = np.zeros(len(rows), dtype=allele_type(len(samples)))
-    alleles["position"] = starts[owners] + offsets
-    alleles["reference"], alleles["base"] = references, bases
-    alleles["bits"][:, kernels.CARRIED] = bits[rows]
-    alleles["bits"][:, kernels.MISSING] = bits[first_rows[owners]]
-    alleles["ancestral"] = UNKNOWN_BASE
-    if batch.ancestral:
-        values = [batch.ancestral[owner] for owner in owners.tolist()]
-        digits = numbered[owners].tolist()
-        alleles["ancestral"] = list(map(ancestral_code, values, offsets.tolist(), digits))
-    in_sets = set_range if phase_votes[kernels.IN_SET] else None
-    return PackedBatch(
-        batch.contig,
-        records,
-        alleles,
-        bool(numbered.any()),
-        tallies,
-        dropped,
-        phase_votes,
-        in_sets,
-        both_alleles_read(reads, columns),
+    return records, alleles
+
+
+def pack(
+    batch: Batch, rules: CallRules | None, sizes: Sequence[int]
+) -> Iterator[PackedBatch | Polyploid]:
+    """For each population in turn. sizes: theirs, in the order of the batch's columns."""
+    described, reads = _Described(batch), depths(batch)
+    individuals, count = len(batch.columns), len(batch.starts)
+    words = np.cumsum([0, *(word_count(2 * size) for size in sizes)])
+    packing = kernels.Packing(
+        column_count=batch.column_count,
+        columns=np.array(batch.columns),
+        bounds=np.cumsum([0, *sizes]),
+        words=words,
+        ploidies=batch.ploidies,
+        verdicts=rules.verdicts(batch, reads) if rules else np.zeros((0, 0), dtype=np.uint8),
+        sets=phase_sets(batch),
+        first_rows=described.first_rows,
+        causes=np.tile(described.causes, (len(sizes), 1)),
+        called=np.zeros((len(sizes), count), dtype=np.uint16),
+        bits=np.zeros((len(described.codes), words[-1]), dtype=np.uint64),
+        tallies=np.zeros((individuals, kernels.TALLIES), dtype=np.int64),
+        dropped=np.zeros((len(sizes), len(kernels.CALL_CAUSES)), dtype=np.int64),
+        phase_votes=np.zeros((len(sizes), 3), dtype=np.int64),
+        set_range=np.tile([2**62, -1], (individuals, 1)),
+        polyploid=np.full(individuals, count),
     )
+    with_calls = (described.causes != kernels.FILTERED) & (batch.ploidies > 0)
+    packing.tallies[:, kernels.DIPLOID], first = with_calls.sum(), 0
+    for records, calls in batch.calls:
+        kernels.pack_calls(packing, calls, first, records)
+        first += records
 
-
-def packed_batches(
-    rules: CallRules, samples: Sequence[str], regions: Regions | None, *, reads_ancestral: bool
-) -> Iterator[PackedBatch]:
-    """The records of the rules' file, with the individuals in the order of `samples`."""
-    for batch, columns, width in read_batches(
-        rules.file,
-        samples,
-        regions,
-        fields=rules.fields,
-        reads_ancestral=reads_ancestral and rules.file.has_ancestral,
-    ):
-        yield _pack(rules, batch, samples, columns, width)
+    changes, reading = described.changes(), both_alleles_read(batch, reads)
+    for population in range(len(sizes)):
+        own = slice(*packing.bounds[population : population + 2])
+        if (record := packing.polyploid[own].min()) < count:
+            individual = int(packing.polyploid[own].argmin())
+            yield Polyploid(individual, batch.contig, batch.starts[record] + 1)
+            continue
+        yield PackedBatch(
+            batch.contig,
+            *_of_population(described, changes, packing, population),
+            bool(described.numbered.any()),
+            packing.tallies[own],
+            packing.dropped[population],
+            packing.phase_votes[population],
+            packing.set_range[own],
+            reading[own],
+        )

@@ -110,7 +110,8 @@ def _halved(
 ) -> dict[str, np.ndarray]:
     """By contig: who is nearly haploid everywhere, and the males on an X.
 
-    Those are more than runs of homozygosity would give, at their rate on the other contigs.
+    Those are more than runs of homozygosity would give, at their rate on the other contigs. Where
+    contigs show much the same individuals, all get those that most of them show.
     """
     if not _can_be_judged(total):
         return {}
@@ -122,10 +123,17 @@ def _halved(
     }
     found, others = dict.fromkeys(sums, everywhere), int(np.sum(~everywhere))
     counts = np.array([each.sum() for each in low.values()])
+    groups: list[list[str]] = []
     for index, (name, own) in enumerate(low.items()):
         usual = np.median(np.delete(counts, index)) if len(counts) > 1 else 0
         if own.any() and bdtrc(own.sum() - 1, others, (usual + 0.5) / (others + 1)) < _BY_CHANCE:
-            found[name] = everywhere | own
+            like = (at for at in groups if np.sum(own & low[at[0]]) > np.sum(own ^ low[at[0]]))
+            if (group := next(like, None)) is None:
+                groups.append(group := [])
+            group.append(name)
+    for group in groups:
+        males = np.mean([low[name] for name in group], axis=0) > 0.5
+        found |= dict.fromkeys(group, everywhere | males)
     return found
 
 
@@ -239,7 +247,7 @@ def check_samples(
 ) -> Findings:
     """Survey the contigs and judge the sample. Names go to the log, counts to the notes.
 
-    tallies: of the calls as they were written; see `kernels.pack_calls`.
+    tallies: of the calls as they were written; see `kernels.Packing`.
     chances: see `RecordStore.read_chances`.
     """
     findings = Findings(np.zeros(len(samples), dtype=bool))

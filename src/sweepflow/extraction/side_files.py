@@ -15,7 +15,7 @@ from sweepflow.core.errors import InputError, SharedInputError
 from sweepflow.core.wording import listing
 from sweepflow.extraction.alleles import BASE_CODES
 from sweepflow.extraction.kernels import UNKNOWN_BASE
-from sweepflow.extraction.options import DataOptions
+from sweepflow.extraction.options import SideOptions
 from sweepflow.formats.bed import read_bed
 from sweepflow.formats.contig_names import (
     Aliases,
@@ -145,7 +145,7 @@ class SideFiles:
 
     def __init__(
         self,
-        options: DataOptions,
+        options: SideOptions,
         lengths: Mapping[str, int],
         aliases: Aliases,
         is_wanted: Callable[[str], bool],
@@ -214,7 +214,7 @@ class SideFiles:
         files.add(entry.name, _Part(path, value, len(entry.sequence), whole=True))
         files.stated[entry.name] = entry.aliases
 
-    def _read_maps(self, options: DataOptions) -> None:
+    def _read_maps(self, options: SideOptions) -> None:
         paths = options.genetic_map
         contigs = [name.strip() for name in (options.map_contigs or "").split(",") if name.strip()]
         if contigs and len(contigs) != len(paths):

@@ -8,12 +8,7 @@ import numpy as np
 from sweepflow.core import intervals
 from sweepflow.core.genotypes import FIRST_PLACES, pack_bits
 from sweepflow.extraction import kernels
-from sweepflow.extraction.kernels import CARRIED, MISSING, UNKNOWN_BASE, USED
-
-
-def count_bits(words: np.ndarray) -> np.ndarray:
-    """The set bits in each row of uint64 (rows, words)."""
-    return np.bitwise_count(words).sum(axis=1, dtype=np.int64)
+from sweepflow.extraction.kernels import CARRIED, MISSING, UNKNOWN_BASE, USED, count_bits
 
 
 def both_places(first_places: np.ndarray) -> np.ndarray:

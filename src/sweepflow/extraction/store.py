@@ -21,7 +21,7 @@ Extents = list[tuple[int, int]]
 
 @dataclass
 class StoredContig:
-    """What is known of a contig from its records alone; see `pack_calls`.
+    """What is known of a contig from its records alone; see `kernels.Packing`.
 
     by_ploidy: (individuals, 2), their haploid and their diploid calls.
     """
@@ -55,7 +55,7 @@ class StoredContig:
 
 
 class RecordStore:
-    """tallies, dropped: as in `pack_calls`, over all contigs."""
+    """tallies, dropped: as in `kernels.Packing`, over all contigs."""
 
     def __init__(self, scratch: BinaryIO, individuals: int) -> None:
         self._scratch = scratch
@@ -64,11 +64,11 @@ class RecordStore:
         self.contigs: dict[str, StoredContig] = {}
         self.tallies = np.zeros((individuals, kernels.TALLIES), dtype=np.int64)
         self.dropped = np.zeros(len(kernels.CALL_CAUSES), dtype=np.int64)
-        self._reading = np.zeros((2, individuals))
+        self._reading = np.zeros((individuals, 2))
 
     def read_chances(self) -> np.ndarray:
         """Each individual's chance that reads show both alleles of a heterozygote; 1 if unknown."""
-        return (self._reading[1] + 1) / (self._reading[0] + 1)
+        return (self._reading[:, 1] + 1) / (self._reading[:, 0] + 1)
 
     def add(self, batch: PackedBatch) -> None:
         if batch.contig not in self.contigs:
@@ -81,7 +81,7 @@ class RecordStore:
         self._reading += batch.reading
         contig.by_ploidy += batch.tallies[:, [kernels.HAPLOID, kernels.DIPLOID]]
         contig.phase_votes += batch.phase_votes
-        if batch.set_range is not None:
+        if batch.phase_votes[kernels.IN_SET]:
             both = np.stack([at for at in (batch.set_range, contig.set_range) if at is not None])
             contig.set_range = np.column_stack([both[..., 0].min(axis=0), both[..., 1].max(axis=0)])
         contig.first_position = min(contig.first_position, int(batch.records["position"].min()))

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,20 +14,22 @@ from sweepflow.core.genotypes import Genotypes
 from sweepflow.extraction.genome import Genome
 from sweepflow.features.arrays import frame_arrays
 from sweepflow.features.definition import Definition
-from sweepflow.features.frames import Frames
+from sweepflow.features.frames import Frames, Stack, join
 from sweepflow.features.names import CHANNELS
-from sweepflow.features.rows import Features, Observed, concatenate
+from sweepflow.features.rows import Features, Observed, concatenate, regrouped
 from sweepflow.observation.layout import lay_out, usual_chromosomes, window_status
 from sweepflow.observation.options import PhaseOptions
 from sweepflow.observation.phase import Phasing, choose_phase, unsuited_reason
 from sweepflow.runtime.options import Shards
-from sweepflow.runtime.progress import progress
+from sweepflow.runtime.parallel import ordered_map
 from sweepflow.scenario.model import Scenario
 from sweepflow.simulation.batches import Simulated, Simulations
 from sweepflow.simulation.replicate import Replicate
 
 LEAST_CHROMOSOMES = 4
 MOST_WINDOWS = 2_000_000
+# Contigs go to a process together until they have so many windows.
+_WINDOWS_PER_TASK = 2000
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,27 @@ def featurize(
     threads: int = 1,
 ) -> Features:
     """part: the shard to make, of a genome's contigs or of the replicates."""
-    shard, shards = (part.shard, part.shards) if part else (1, 1)
+    return concatenate(_small_parts(source, request, part or Shards(), threads))
+
+
+def featurize_in_parts(
+    source: Genome | Sequence[Simulations],
+    request: Request,
+    part: Shards | None = None,
+    threads: int = 1,
+) -> Iterator[Features]:
+    """As `featurize`, for what may outgrow the memory. A contig is never divided."""
+    return regrouped(_small_parts(source, request, part or Shards(), threads))
+
+
+def _small_parts(
+    source: Genome | Sequence[Simulations], request: Request, part: Shards, threads: int
+) -> Iterator[Features]:
+    shard, shards = part.shard, part.shards
     if isinstance(source, Genome):
-        return _of_genome(source, request, shard, shards)
+        yield from _of_genome(source, request, shard, shards, threads)
+        return
     turns = (index % shards == shard - 1 for index in itertools.count())
-    parts: list[Features] = []
     for simulations in source:
         definition = _definition_for(simulations, request)
         work = functools.partial(
@@ -80,8 +98,7 @@ def featurize(
             source=simulations.source,
         )
         own = itertools.compress(simulations, turns)
-        parts += simulations.map(work, threads) if shards == 1 else [work(own)]
-    return concatenate(parts)
+        yield from simulations.map(work, threads) if shards == 1 else [work(own)]
 
 
 def _made(
@@ -128,32 +145,30 @@ def replicate_features(
     source: str = "the simulations",
 ) -> Features:
     """One row for each replicate, or for each window that can be scanned in those of a null."""
-    frames: list[Frames] = []
-    tables, scenario = [], origin.scenario
+    rest, columns, scenario = iter(replicates), Stack(), origin.scenario
+    if (first := next(rest, None)) is None:
+        raise InputError(f"{source}: it has no replicate for this shard. Give fewer --shards.")
+    chromosomes = scenario.sample_size if scenario else first.genotypes.chromosomes
+    definition = _made(definition, chromosomes, wanted, source)
     diversities = scenario.relative_diversities() if scenario else [1.0]
-    for replicate in replicates:
+
+    def arrays(replicate: Replicate) -> Frames:
         genotypes, kind = replicate.genotypes, int(replicate.parameters.get("kind", 0))
-        if not frames:
-            chromosomes = scenario.sample_size if scenario else genotypes.chromosomes
-            definition = _made(definition, chromosomes, wanted, source)
         size = definition.window_size or genotypes.end // WINDOWS_PER_FRAME
         edges = size * np.arange(genotypes.end // size + 1)
         identity = {"label": replicate.label, "stream": origin.stream, "index": replicate.index}
         row = identity | replicate.parameters
         centres = None
         if origin.purpose == "null":
-            tables.append(_null_windows(row, genotypes, edges))
+            columns.add(_null_windows(row, genotypes, edges))
         else:
             centre = int(replicate.parameters.get("frame_start", 0)) // size + CENTRAL_WINDOW
             centres = range(centre, centre + 1)
-            tables.append({name: np.array([value]) for name, value in row.items()})
-        frames.append(
-            frame_arrays(genotypes, edges, wanted, definition, centres, diversities[kind])
-        )
-    if not frames:
-        raise InputError(f"{source}: it has no replicate for this shard. Give fewer --shards.")
-    columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
-    return Features(definition, Frames.join(frames), columns, (origin,), source=source)
+            columns.add({name: np.array([value]) for name, value in row.items()})
+        return frame_arrays(genotypes, edges, wanted, definition, centres, diversities[kind])
+
+    frames = join(map(arrays, itertools.chain([first], rest)))
+    return Features(definition, frames, columns.joined(), (origin,), source=source)
 
 
 def _null_windows(
@@ -182,7 +197,9 @@ def _unscanned_reason(
     return unsuited_reason(contig, phased=definition.phased, polarised=polarised)
 
 
-def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Features:
+def _of_genome(
+    genome: Genome, request: Request, shard: int, shards: int, threads: int
+) -> Iterator[Features]:
     definition, source = request.definition, genome.source
     if request.phased and not definition.phased:
         phase = choose_phase(source, [*map(Phasing.of, genome.read())], PhaseOptions(phased=True))
@@ -197,27 +214,37 @@ def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Fea
     scenario, every = request.scenario, [contig.name for contig in genome.contigs]
     skipped = scenario.observation.skipped_contigs if scenario else {}
     kinds = dict(zip(every, scenario.kind_of(every), strict=True)) if scenario else {}
-    diversities = scenario.relative_diversities() if scenario else [1.0]
     scanned = [at for at in genome.contigs if at.name not in skipped and not kinds.get(at.name)]
     chromosomes = usual_chromosomes(scanned or genome.contigs)
     definition = _made(definition, chromosomes, request.arrays, source)
     # Shards are runs of contigs of about equal length. One without any still has the columns.
     owners = (np.cumsum(lengths) - lengths / 2) * shards // max(lengths.sum(), 1) + 1
-    names = [genome.contigs[index].name for index in np.flatnonzero(owners == shard)]
-    contigs = genome.read(names or [genome.contigs[0].name])
-    origins = (Observed(purpose="observed", shard=(shard, shards), data=genome.extracted()),)
+    own = np.flatnonzero(owners == shard)
+    tasks = np.cumsum(lengths[own] // window_size + WINDOWS_PER_FRAME) // _WINDOWS_PER_TASK
+    groups = np.split(own, np.flatnonzero(np.diff(tasks)) + 1) if len(own) else [np.zeros(1, int)]
+    origin = Observed(purpose="observed", shard=(shard, shards), data=genome.extracted())
+    work = functools.partial(_of_contigs, request=request, definition=definition, origin=origin)
+    for part in ordered_map(work, [*map(genome.only, groups)], threads, "Featurizing the genome"):
+        part = replace(part, origins=(origin,), source=f"population {genome.population}")
+        yield part if len(own) else part.take(np.arange(0))
 
-    parts = []
-    for genotypes in progress(contigs, "Featurizing", "contigs", len(names)):
-        genotypes = genotypes if names else genotypes.within(0, 1)
-        kind = kinds.get(genotypes.contig, 0)
+
+def _of_contigs(
+    genome: Genome, request: Request, definition: Definition, origin: Observed
+) -> Features:
+    scenario, names, parts = request.scenario, [contig.name for contig in genome.contigs], []
+    skipped = scenario.observation.skipped_contigs if scenario else {}
+    kinds = scenario.kind_of(names) if scenario else [0] * len(names)
+    diversities = scenario.relative_diversities() if scenario else [1.0]
+    for genotypes, kind in zip(genome.read(), kinds, strict=True):
         own = scenario.kinds[kind] if scenario and kind else None
         reason = skipped.get(genotypes.contig) or _unscanned_reason(
             genotypes, definition, request.arrays, own
         )
         if not definition.mapped:
             genotypes = replace(genotypes, genetic_map=np.empty((0, 2)))
-        layout = lay_out(genotypes, window_size, definition.minimum_minor_count or 1)
+        size, least = request.needed_window_size(genome.source), definition.minimum_minor_count
+        layout = lay_out(genotypes, size, least or 1)
         edges = np.clip(layout.inner_edges, genotypes.start, genotypes.end)
         status = layout.status if reason is None else np.full(len(layout.status), reason)
         columns = {"chrom": np.full(len(status), genotypes.contig), "start": edges[:-1]}
@@ -225,8 +252,5 @@ def _of_genome(genome: Genome, request: Request, shard: int, shards: int) -> Fea
         arrays = frame_arrays(
             layout.genotypes, layout.edges, request.arrays, definition, diversity=diversities[kind]
         )
-        parts.append(Features(definition, arrays, columns, origins))
-    features = replace(
-        concatenate(parts), origins=origins, source=f"population {genome.population}"
-    )
-    return features if names else features.take(np.arange(0))
+        parts.append(Features(definition, arrays, columns, (origin,)))
+    return concatenate(parts)

@@ -1,6 +1,7 @@
 """Features that are kept once for each window, and made into frames only as they are read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -45,17 +46,14 @@ class Frames(Mapping[str, np.ndarray]):
             raise TypeError("these features are single frames, and not stretches of windows")
         return arrays
 
-    @classmethod
-    def join(cls, parts: Sequence[Self]) -> Self:
-        """With the arrays that all of them have."""
-        names = [name for name in parts[0].windows if all(name in part for part in parts)]
-        starts = np.cumsum([0] + [len(part.windows["statistics"]) for part in parts[:-1]])
-        placed = list(zip(parts, starts, strict=True))
-        return cls(
-            {name: np.concatenate([part.windows[name] for part in parts]) for name in names},
-            np.concatenate([part.centres + start for part, start in placed]),
-            np.concatenate([part.stretches + start for part, start in placed]),
-        )
+    def around(self, reach: int) -> Self:
+        """A copy in which each row has a stretch of its own, of so many windows to each side."""
+        first, end = np.clip(np.add.outer([-reach, reach + 1], self.centres), *self.stretches.T)
+        ends = np.cumsum(end - first)
+        kept = np.arange(np.sum(end - first)) + np.repeat(end - ends, end - first)
+        windows = {name: values[kept] for name, values in self.windows.items()}
+        stretches = np.column_stack([ends - (end - first), ends])
+        return type(self)(windows, self.centres + ends - end, stretches)
 
     def take(self, rows: np.ndarray) -> Self:
         """The windows are shared, not copied."""
@@ -90,3 +88,51 @@ class Frames(Mapping[str, np.ndarray]):
         if values.dtype == object:
             return np.fromiter(map(np.concatenate, values), dtype=object, count=len(values))
         return values
+
+
+class Stack:
+    """Tables of arrays end to end, with the names that all of them have.
+
+    Numbers are copied as they come, so that the parts and the whole are never in memory together.
+    """
+
+    def __init__(self) -> None:
+        self._parts: dict[str, list[np.ndarray]] | None = None
+        self._content: dict[str, bytearray] = {}
+
+    def add(self, table: Mapping[str, np.ndarray]) -> None:
+        known = {name: [] for name in table} if self._parts is None else self._parts
+        self._parts = {name: parts for name, parts in known.items() if name in table}
+        for name, parts in self._parts.items():
+            values = table[name]
+            if values.dtype == np.float32 and not parts:
+                self._content[name] = bytearray()
+                parts.append(values[:0].copy())
+            if name in self._content:
+                self._content[name] += np.ascontiguousarray(values, np.float32).ravel().data
+            else:
+                parts.append(values)
+
+    def joined(self) -> dict[str, np.ndarray]:
+        return {
+            name: np.frombuffer(self._content[name], np.float32).reshape(-1, *parts[0].shape[1:])
+            if name in self._content
+            else np.concatenate(parts)
+            for name, parts in (self._parts or {}).items()
+        }
+
+
+def join(parts: Iterable[Mapping[str, np.ndarray]]) -> Mapping[str, np.ndarray]:
+    """The arrays of rows that follow each other. They are `Frames` only if all the parts' are."""
+    arrays, places, windows, rest = Stack(), Stack(), 0, iter(parts)
+    for part in rest:
+        if not isinstance(part, Frames):
+            before = [Frames(arrays.joined(), **places.joined())] if windows else []
+            single = Stack()
+            for each in itertools.chain(before, [part], rest):
+                single.add(each)
+            return single.joined()
+        places.add({"centres": part.centres + windows, "stretches": part.stretches + windows})
+        arrays.add(part.windows)
+        windows += len(part.windows["statistics"])
+    return Frames(arrays.joined(), **places.joined())

@@ -1,6 +1,8 @@
 """Named arrays with one row for each frame, and a table that says what each row is."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import itertools
+import operator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
@@ -13,10 +15,13 @@ from sweepflow.core.records import JsonRecord
 from sweepflow.core.wording import listing
 from sweepflow.extraction.genome import Extracted
 from sweepflow.features.definition import Definition
-from sweepflow.features.frames import Frames
+from sweepflow.features.frames import Frames, Stack, join
 from sweepflow.simulation.batches import Simulated
 
 AnyRows = TypeVar("AnyRows", bound="Rows")
+
+# Rows are stored, read and scored in parts of about so many bytes, or of one contig.
+_PART_BYTES = 2**26
 
 
 class Observed(JsonRecord):
@@ -110,34 +115,59 @@ def by_window_size(parts: Iterable[AnyRows]) -> dict[int | None, list[AnyRows]]:
     return groups
 
 
-def concatenate(parts: Sequence[AnyRows]) -> AnyRows:
-    """Join rows of one definition, keeping the arrays and columns that all of them have."""
-    first = parts[0]
-    origins: list[Origin] = []
-    for part in parts:
-        differences = first.definition.differences(part.definition)
-        if part.purpose != first.purpose:
-            differences.append(f"{first.purpose} against {part.purpose} rows")
+class Agreement:
+    """Checks that parts have the definition of the first, and gathers where they came from."""
+
+    def __init__(self, first: Rows) -> None:
+        self._first = first.definition, first.purpose, first.source
+        self.origins: list[Origin] = []
+        self.sources: dict[str, None] = {}
+
+    def add(self, part: Rows) -> None:
+        definition, purpose, source = self._first
+        differences = definition.differences(part.definition)
+        if part.purpose != purpose:
+            differences.append(f"{purpose} against {part.purpose} rows")
         if differences:
             raise InputError(
-                f"{first.source} and {part.source} cannot be used together: "
+                f"{source} and {part.source} cannot be used together: "
                 f"{'; '.join(differences)}. Make both with the same scenario."
             )
-        origins += [each for each in part.origins if part.observed or each not in origins]
-    if len(parts) == 1:
+        # Two extractions can be alike, but only the parts of one share the very same record.
+        same = operator.is_ if part.observed else operator.eq
+        self.origins += [
+            at for at in part.origins if not any(same(at, each) for each in self.origins)
+        ]
+        self.sources[part.source] = None
+
+
+def concatenate(parts: Iterable[AnyRows]) -> AnyRows:
+    """Join rows of one definition, keeping the arrays and columns that all of them have."""
+    rest = iter(parts)
+    first, second = next(rest), next(rest, None)
+    if second is None:
         return first
+    agreement, columns = Agreement(first), Stack()
 
-    def joined(tables: list[Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
-        shared = [name for name in tables[0] if all(name in table for table in tables)]
-        return {name: np.concatenate([table[name] for table in tables]) for name in shared}
+    def arrays() -> Iterator[Mapping[str, np.ndarray]]:
+        for part in itertools.chain([first, second], rest):
+            agreement.add(part)
+            columns.add(part.columns)
+            yield part.arrays
 
-    frames = [part.arrays for part in parts if isinstance(part.arrays, Frames)]
-    return replace(
-        first,
-        arrays=Frames.join(frames)
-        if len(frames) == len(parts)
-        else joined([part.arrays for part in parts]),
-        columns=joined([part.columns for part in parts]),
-        origins=tuple(origins),
-        source=listing(dict.fromkeys(part.source for part in parts), 3),
-    )
+    joined, source = join(arrays()), listing(agreement.sources, 3)
+    origins = tuple(agreement.origins)
+    return replace(first, arrays=joined, columns=columns.joined(), origins=origins, source=source)
+
+
+def regrouped(parts: Iterable[AnyRows]) -> Iterator[AnyRows]:
+    """Small parts joined into fewer, each of which the memory can hold."""
+    waiting: list[AnyRows] = []
+    size = 0
+    for part in parts:
+        waiting.append(part)
+        if (size := size + part.bytes) >= _PART_BYTES:
+            yield concatenate(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield concatenate(waiting)

@@ -1,6 +1,6 @@
 """Files of features. Training sets and scores are kinds of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,25 @@ from sweepflow.features.definition import Definition
 from sweepflow.features.diploshic_sets import fvec_features, read_fvec_folder
 from sweepflow.features.frames import Frames
 from sweepflow.features.names import CHANNELS
-from sweepflow.features.rows import AnyRows, Features, Origin, Rows, TrainingSet
+from sweepflow.features.rows import (
+    Agreement,
+    AnyRows,
+    Features,
+    Origin,
+    Rows,
+    TrainingSet,
+    concatenate,
+)
 from sweepflow.formats.fvec import is_fvec
 from sweepflow.formats.text import rereadable
-from sweepflow.runtime.archive import Archive, archive_kind, create_archive, open_archive
+from sweepflow.runtime.archive import (
+    Archive,
+    ArchiveWriter,
+    archive_kind,
+    create_archive,
+    open_archive,
+    reporting_damage,
+)
 
 _NEEDED = {
     "observed": ("chrom", "start", "end", "status"),
@@ -36,23 +51,41 @@ _NEEDED = {
 _NEEDED_BY_KIND = {"training": ("split",), "scores": ("log_probabilities",)}
 
 
-def write_features(path: Path | str, features: Rows, **records: JsonRecord) -> None:
+def _prefix(part: int) -> str:
+    return f"{part}/" if part else ""
+
+
+def _add_part(archive: ArchiveWriter, part: Rows, prefix: str) -> None:
+    archive.add(part.columns, f"{prefix}columns/")
+    arrays = part.arrays
+    if isinstance(arrays, Frames):
+        archive.add({"centres": arrays.centres, "stretches": arrays.stretches}, f"{prefix}frames/")
+        arrays = arrays.windows
+    for name, array in arrays.items():
+        if array.dtype == object:
+            archive.add({name: np.concatenate(list(array) or [np.empty(0)])}, f"{prefix}ragged/")
+            archive.add({name: np.cumsum([len(row) for row in array], dtype=int)}, f"{prefix}ends/")
+        else:
+            archive.add({name: array}, f"{prefix}arrays/")
+
+
+def write_features(
+    path: Path | str, features: Rows | Iterable[Rows], **records: JsonRecord
+) -> None:
+    """features: whole, or in parts, which are written as they come and can be read one by one."""
+    parts = iter([features] if isinstance(features, Rows) else features)
+    part: Rows | None = next(parts)
+    assert part is not None
+    agreement, count = Agreement(part), 0
     # Floating-point values hardly compress.
-    with create_archive(path, features.kind, compress=False) as archive:
-        archive.metadata["definition"] = asdict(features.definition)
-        archive.metadata["origins"] = [each.as_json() for each in features.origins]
+    with create_archive(path, part.kind, compress=False) as archive:
+        archive.metadata["definition"] = asdict(part.definition)
+        while part is not None:
+            agreement.add(part)
+            _add_part(archive, part, _prefix(count))
+            part, count = next(parts, None), count + 1
+        archive.metadata |= {"origins": [at.as_json() for at in agreement.origins], "parts": count}
         archive.metadata |= {name: record.as_json() for name, record in records.items()}
-        archive.add(features.columns, "columns/")
-        arrays = features.arrays
-        if isinstance(arrays, Frames):
-            archive.add({"centres": arrays.centres, "stretches": arrays.stretches}, "frames/")
-            arrays = arrays.windows
-        for name, array in arrays.items():
-            if array.dtype == object:
-                archive.add({name: np.concatenate(list(array) or [np.empty(0)])}, "ragged/")
-                archive.add({name: np.cumsum([len(row) for row in array], dtype=int)}, "ends/")
-            else:
-                archive.add({name: array}, "arrays/")
 
 
 def checked_definition(fields: dict[str, Any]) -> Definition:
@@ -75,7 +108,7 @@ def _from_version_1(archive: Archive) -> None:
     origin = archive.metadata.pop("origin")
     if "model" in origin:
         archive.metadata["model"] = origin.pop("model")
-    archive.metadata["origins"] = [origin]
+    archive.metadata |= {"origins": [origin], "parts": 1}
     name_first_channels(archive.metadata["definition"], archive.names("arrays/"))
 
 
@@ -85,26 +118,37 @@ def _as_chromosomes(columns: dict[str, np.ndarray], size: int) -> dict[str, np.n
     return {"start": start, "end": start + size}
 
 
-def load_rows(path: Path, kind: type[AnyRows], **records: type[JsonRecord]) -> AnyRows:
+def load_parts(path: Path, kind: type[AnyRows], **records: type[JsonRecord]) -> Iterator[AnyRows]:
     """records: the types of the fields that this kind adds."""
     with open_archive(path, kind.kind, _from_version_1) as archive:
-        archive.require_keys("definition", "origins", *records)
-        arrays, columns = archive.arrays("arrays/"), archive.arrays("columns/")
-        for name, values in archive.arrays("ragged/").items():
-            ends = archive.array(f"ends/{name}")
-            arrays[name] = np.fromiter(np.split(values, ends[:-1]), dtype=object, count=len(ends))
+        archive.require_keys("definition", "origins", "parts", *records)
         origins = TypeAdapter(tuple[Origin, ...]).validate_python(archive.metadata["origins"])
         definition = checked_definition(archive.metadata["definition"])
         added = {
             name: each.model_validate(archive.metadata[name]) for name, each in records.items()
         }
-        if origins[0].purpose == "null" and "start" not in columns:
-            columns |= _as_chromosomes(columns, definition.window_size or 0)
-        places = archive.arrays("frames/")
-        stored = Frames(arrays, **places) if places else arrays
-        rows = kind(definition, stored, columns, origins, source=str(path), **added)
-        _check_whole(rows)
-        return rows
+        if archive.names(_prefix(count := archive.metadata["parts"])):
+            raise ValueError(f"it has more than the {count} parts that it declares")
+        for prefix in map(_prefix, range(count)):
+            arrays, columns = (
+                archive.arrays(f"{prefix}arrays/"),
+                archive.arrays(f"{prefix}columns/"),
+            )
+            for name, values in archive.arrays(f"{prefix}ragged/").items():
+                ends = archive.array(f"{prefix}ends/{name}")
+                arrays[name] = np.fromiter(np.split(values, ends[:-1]), object, count=len(ends))
+            if origins[0].purpose == "null" and "start" not in columns:
+                columns |= _as_chromosomes(columns, definition.window_size or 0)
+            places = archive.arrays(f"{prefix}frames/")
+            stored = Frames(arrays, **places) if places else arrays
+            rows = kind(definition, stored, columns, origins, source=str(path), **added)
+            _check_whole(rows)
+            yield rows
+
+
+def load_rows(path: Path, kind: type[AnyRows], **records: type[JsonRecord]) -> AnyRows:
+    with reporting_damage(path):
+        return concatenate(load_parts(path, kind, **records))
 
 
 def _check_places(frames: Frames) -> None:
@@ -147,12 +191,17 @@ def _check_whole(rows: Rows) -> None:
         raise ValueError("it lacks the scenario or the seed of its null")
 
 
-def read_features(path: Path | str) -> Features:
+def feature_parts(path: Path | str) -> Iterator[Features]:
     """Of a file from `featurize` or `balance`, or an .fvec file or a folder of them."""
     with rereadable([Path(path)]) as [path]:
         if path.is_dir():
-            return read_fvec_folder(path)
-        kind = archive_kind(path)
-        if kind is None and is_fvec(path):
-            return fvec_features(path)
-        return load_rows(path, TrainingSet if kind == TrainingSet.kind else Features)
+            yield read_fvec_folder(path)
+        elif (kind := archive_kind(path)) is None and is_fvec(path):
+            yield fvec_features(path)
+        else:
+            yield from load_parts(path, TrainingSet if kind == TrainingSet.kind else Features)
+
+
+def read_features(path: Path | str) -> Features:
+    """All of `feature_parts`."""
+    return concatenate(feature_parts(path))

@@ -35,6 +35,7 @@ def fit(
     model: Trained | None = None,
     any_window_size: bool = False,
     knowledge: Knowledge | None = None,
+    threads: int = 1,
 ) -> Simulator:
     """scenario: to adapt instead of fitting one. model: to check, and keep the window size of.
 
@@ -65,7 +66,8 @@ def fit(
         if window_size is None:
             refusals.check_scale(source, main)
         seen, phase = _seen(source, main, options, scenario, trained)
-        fitter = Fitter(genome, window_size or scales.choose_window_size(main), seen, options)
+        size = window_size or scales.choose_window_size(main)
+        fitter = Fitter(genome, size, seen, options, threads)
         if seen.mean_map_rate and knowledge.recombination_is_mean:
             # The map knows these contigs better than the species' mean does.
             knowledge = replace(knowledge, recombination_rate=None)

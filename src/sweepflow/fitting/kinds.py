@@ -31,6 +31,7 @@ class Fitter:
     window_size: int
     seen: Observation
     options: FitOptions
+    threads: int
 
     def fit(
         self, source: str, kind: Survey, given: Scenario | None, knowledge: Knowledge, number: int
@@ -57,7 +58,8 @@ class Fitter:
                 **knowledge.fields(),
             )
         else:
-            fitted = fit_scenario(Data(kind, sample, size, seen, self.options.seed), knowledge)
+            data = Data(kind, sample, size, seen, self.options.seed, self.threads)
+            fitted = fit_scenario(data, knowledge)
         if (oldest := self.options.max_age) is not None:
             ages = scales.ages_up_to(oldest, fitted.effective_size())
             fitted = fitted.changed(sweeps=fitted.sweeps.changed(age=ages))

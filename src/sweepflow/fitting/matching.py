@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import lsq_linear
 
+from sweepflow.runtime.progress import progress
+
 _ROUNDS, _ROUNDS_AFTER_CHOICE = 9, 3
 # No model is exact, so a summary is never trusted to within less than this, in SDs of a frame's.
 _LEAST_ERROR = 0.25
@@ -127,7 +129,9 @@ def match(
     scatters = np.transpose(
         [np.geomspace(*ends, _ROUNDS) for ends in (_SCATTER_ERRORS, _SCATTER_PRIORS)]
     )
-    for number, (scatter_error, scatter_prior) in enumerate(scatters):
+    for number, (scatter_error, scatter_prior) in enumerate(
+        progress(scatters, "Fitting", "rounds")
+    ):
         covariance = np.linalg.inv(precision)
         drawn = generator.multivariate_normal(values, covariance, members, method="cholesky")
         parameters, summaries, data = simulate(np.clip(drawn, space.lows, space.highs) * ~absent)

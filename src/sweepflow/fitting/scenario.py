@@ -1,12 +1,13 @@
 """Fitting a whole scenario to one kind of contig. docs/method.md explains each part."""
 
-import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sweepflow.core.frames import WINDOWS_PER_SEGMENT
+from sweepflow.core.genotypes import Genotypes
 from sweepflow.core.history import Epoch, SizeHistory
 from sweepflow.core.priors import Prior
 from sweepflow.fitting import scales
@@ -17,7 +18,7 @@ from sweepflow.fitting.plausibility import assumed_size, natural_size
 from sweepflow.fitting.summaries import Summariser, window_values
 from sweepflow.fitting.survey import Survey
 from sweepflow.observation.model import Observation
-from sweepflow.runtime.progress import progress
+from sweepflow.runtime.parallel import kept_workers, ordered_map
 from sweepflow.scenario.knowledge import Knowledge
 from sweepflow.scenario.model import Scenario
 from sweepflow.simulation.replicates import Simulator
@@ -33,7 +34,7 @@ _DECOY_FRACTION = 0.5
 _BACKGROUND_FRACTIONS, _BACKGROUND_VARIANCE = (0.05, 0.3), 0.115
 # The sets of parameters in a round: more data make finer differences worth measuring.
 _MEMBERS, _MEMBERS_PER_FRAME = (90, 150), 2
-_HISTORIES = 12
+_MEMBERS_PER_TASK, _HISTORIES = 8, 12
 # In Ne generations: the oldest sweeps that are marked enough to bend a fit.
 _RECENT = 0.04
 
@@ -47,37 +48,59 @@ class Data:
     window_size: int
     observation: Observation
     seed: int
+    threads: int
 
 
-class _Experiment:
-    """Simulates frames for `match`: two without a sweep for each set of values, and one with."""
+@dataclass(frozen=True)
+class _Trials:
+    """Simulates two frames without a sweep for each set of values, and one with."""
 
-    def __init__(self, data: Data, causes: Causes, size: float) -> None:
-        self._data, self._causes, self._size = data, causes, size
-        self._names, self._templates = list(causes.priors()), data.sample.templates(0)
-        self._observed = window_values(data.sample.frames, phased=data.observation.phased)
-        self._summariser: Summariser | None = None
-        self._indexes = itertools.count()
+    causes: Causes
+    size: float
+    templates: Sequence[Genotypes]
+    seed: int
 
-    def __call__(self, members: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        frames = []
-        rows: list[list[float]] = []
-        for values in progress(members, "Fitting", "trials"):
-            named = dict(zip(self._names, values.tolist(), strict=True))
-            logs = [values[-len(EPOCHS) :]] if self._causes.fits_history else []
+    def __call__(self, members: Sequence[tuple[int, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+        """members: each with its number. Returns the frames' parameters and `window_values`."""
+        causes, frames, rows = self.causes, [], []
+        names = list(causes.priors())
+        for number, values in members:
+            named = dict(zip(names, values.tolist(), strict=True))
+            logs = [values[-len(EPOCHS) :]] if causes.fits_history else []
             ranges = {name: (value, value) for name, value in named.items()}
-            scenario = self._causes.scenario(ranges, logs, self._size)
-            recent = scenario.sweeps.changed(age=scales.ages_up_to(_RECENT, self._size))
-            simulator = Simulator.of(scenario.changed(sweeps=recent), self._templates)
-            for label in ("neutral", "neutral", ("linked_hard", "linked_soft")[len(rows) % 2]):
-                made = simulator.replicate(label, next(self._indexes), self._data.seed, "fit")
+            scenario = causes.scenario(ranges, logs, self.size)
+            recent = scenario.sweeps.changed(age=scales.ages_up_to(_RECENT, self.size))
+            simulator = Simulator.of(scenario.changed(sweeps=recent), self.templates)
+            labels = ("neutral", "neutral", ("linked_hard", "linked_soft")[number % 2])
+            for index, label in enumerate(labels, start=len(labels) * number):
+                made = simulator.replicate(label, index, self.seed, "fit")
                 reached = made.parameters["final_frequency"]
                 swept = dict(zip(SWEPT, (reached == 1, reached < 1), strict=True))
                 rows.append(list((named | swept).values()))
                 frames.append(window_values([made.genotypes], phased=scenario.observation.phased))
-        simulated = np.concatenate(frames)
+        return np.array(rows, dtype=np.float64), np.concatenate(frames)
+
+
+class _Experiment:
+    """What `match` simulates with."""
+
+    def __init__(self, data: Data, causes: Causes, size: float) -> None:
+        self._trials, self._threads = (
+            _Trials(causes, size, data.sample.templates(0), data.seed),
+            data.threads,
+        )
+        self._observed = window_values(data.sample.frames, phased=data.observation.phased)
+        self._summariser: Summariser | None = None
+        self._made = 0
+
+    def __call__(self, members: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        numbered, step = list(enumerate(members, self._made)), _MEMBERS_PER_TASK
+        self._made += len(members)
+        tasks = [numbered[first : first + step] for first in range(0, len(numbered), step)]
+        found = ordered_map(self._trials, tasks, self._threads)
+        rows, simulated = map(np.concatenate, zip(*found, strict=True))
         summarise = self._summariser = self._summariser or Summariser.of(self._observed, simulated)
-        return np.array(rows, dtype=np.float64), summarise(simulated), summarise(self._observed)
+        return rows, summarise(simulated), summarise(self._observed)
 
 
 def fit_scenario(data: Data, knowledge: Knowledge) -> Scenario:
@@ -99,7 +122,8 @@ def fit_scenario(data: Data, knowledge: Knowledge) -> Scenario:
     )
     generator, frames = np.random.default_rng(data.seed), data.sample.independent
     members = int(min(_MEMBERS[0] + _MEMBERS_PER_FRAME * frames, _MEMBERS[1]))
-    found = match(causes.space(), _Experiment(data, causes, size), frames, members, generator)
+    with kept_workers():
+        found = match(causes.space(), _Experiment(data, causes, size), frames, members, generator)
     ranges, logs = _uncertainty(causes, found, generator)
     fitted = causes.scenario(ranges, logs, size)
     known_rate = knowledge.recombination_rate or data.observation.mean_map_rate

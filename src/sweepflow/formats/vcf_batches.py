@@ -2,53 +2,31 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 import cyvcf2
 import numpy as np
 
 from sweepflow.core.errors import SharedInputError
+from sweepflow.formats.batch import CALLS_AT_ONCE, Batch
 from sweepflow.formats.regions import Regions
 from sweepflow.formats.vcf_file import VcfFile
+from sweepflow.runtime.options import Shards
 
-_CALLS_PER_BATCH = 200_000
+_CALLS_PER_BATCH = 4_000_000
 _MOST_RECORDS_PER_BATCH = 4096
-
-
-@dataclass
-class Batch:
-    """Records of one contig, in the file's order.
-
-    starts, ends: 0-based and open; the end is INFO/END where there is one.
-    alleles: REF and then each ALT.
-    filtered: the indexes of the records whose FILTER is neither PASS nor absent.
-    calls: for each record the bytes of int32 (columns, largest ploidy), or none without GT.
-        They are coded as in BCF: 2 * (allele + 1), plus 1 if phased; 0 or 1 is missing, and
-        a negative number is padding.
-    ancestral: INFO/AA, where it was asked for.
-    fields: the FORMAT fields that were asked for; for each record (columns, values) or None.
-    """
-
-    contig: str
-    starts: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
-    alleles: list[tuple[str, ...]] = field(default_factory=list)
-    filtered: list[int] = field(default_factory=list)
-    calls: list[bytes] = field(default_factory=list)
-    ancestral: list[object] = field(default_factory=list)
-    fields: dict[str, list[np.ndarray | None]] = field(default_factory=dict)
 
 
 def _fill(
     file: VcfFile,
     batch: Batch,
+    calls: list[bytes],
     records: Iterator[cyvcf2.Variant],
     *,
     reads_ancestral: bool,
 ) -> cyvcf2.Variant | None:
     """Add records until they run out, or until one is on another contig; that one is returned."""
     contig, starts, ends = batch.contig, batch.starts, batch.ends
-    alleles, calls, ancestral = batch.alleles, batch.calls, batch.ancestral
+    alleles, ancestral = batch.alleles, batch.ancestral
     fields = [(name.encode(), file.formats[name], values) for name, values in batch.fields.items()]
     for record in records:
         if contig != record.CHROM:
@@ -76,31 +54,40 @@ def _fill(
     return None
 
 
+def _joined(calls: list[bytes], step: int) -> Iterator[tuple[int, np.ndarray]]:
+    for first in range(0, len(calls), step):
+        some = calls[first : first + step]
+        yield len(some), np.frombuffer(b"".join(some), dtype=np.int32)
+
+
 def read_batches(
     file: VcfFile,
     samples: Sequence[str],
     regions: Regions | None,
+    part: Shards,
     *,
     fields: Sequence[str],
     reads_ancestral: bool,
-) -> Iterator[tuple[Batch, list[int], int]]:
-    """Each batch, with the column of each sample in it and the number of columns."""
-    with file.records(samples, regions) as (records, columns, width):
-        size = min(_CALLS_PER_BATCH // width + 1, _MOST_RECORDS_PER_BATCH)
+) -> Iterator[Batch]:
+    with file.records(samples, regions, part) as (records, columns, width):
+        size = min(_CALLS_PER_BATCH // width // (1 + len(fields)) + 1, _MOST_RECORDS_PER_BATCH)
         first = None
-        batch = Batch("")
+        batch = Batch("", columns, width)
 
         def place() -> str:
             return f" after {batch.contig}:{batch.starts[-1] + 1}" if batch.starts else ""
 
         while True:
+            calls: list[bytes] = []
             with file.reporting_errors(place):
                 # htslib makes a record without a contig of the first blank line.
                 if first is None or not first.CHROM:
                     first = next((record for record in records if record.CHROM), None)
                 if first is None:
                     return
-                batch = Batch(first.CHROM, fields={name: [] for name in fields})
+                batch = Batch(first.CHROM, columns, width, fields={name: [] for name in fields})
                 chosen = itertools.chain([first], itertools.islice(records, size))
-                first = _fill(file, batch, chosen, reads_ancestral=reads_ancestral)
-            yield batch, columns, width
+                first = _fill(file, batch, calls, chosen, reads_ancestral=reads_ancestral)
+            batch.ploidies = np.fromiter(map(len, calls), dtype=np.int64) // (4 * width)
+            batch.calls = _joined(calls, CALLS_AT_ONCE // width + 1)
+            yield batch

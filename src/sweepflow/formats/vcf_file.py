@@ -1,11 +1,10 @@
 """Opening a VCF or BCF file: its header, its index, and its records in the regions asked for."""
 
-import bisect
 import contextlib
 import functools
 import gzip
 import itertools
-import logging
+import operator
 import os
 import re
 import tempfile
@@ -17,10 +16,9 @@ from pathlib import Path
 import cyvcf2
 
 from sweepflow.core.errors import InputError, SharedInputError
-from sweepflow.formats.regions import OPEN_END, Regions
+from sweepflow.formats.regions import OPEN_END, TILE, Regions, Selection
 from sweepflow.formats.text import GZIP_MAGIC, open_text
-
-logger = logging.getLogger(__name__)
+from sweepflow.runtime.options import Shards
 
 _ERRORS_ONLY = 1
 _STANDARD_ERROR = 2
@@ -59,8 +57,7 @@ class VcfFile:
             self._check_end()
             header = [line.info() for line in reader.header_iter()]
             self._formats, self._infos = _types(header, "FORMAT"), _types(header, "INFO")
-            self.lengths = _contig_lengths(reader.raw_header)
-            self.lengths_are_true = "\n##source=PLINK" not in reader.raw_header
+            self.lengths, self.lengths_are_true = declared_contigs(reader.raw_header)
         if not self.samples:
             raise InputError(f"{path}: it has no samples. Give a VCF with genotype columns.")
 
@@ -167,23 +164,19 @@ class VcfFile:
             with contextlib.closing(reader):
                 yield reader
 
-    def _index(self) -> Path | None:
-        if not self._blocked:
-            return None
-        for suffix in (".csi",) if self._binary else (".csi", ".tbi"):
-            index = self.path.with_name(self.path.name + suffix)
-            if index.exists():
-                if int(index.stat().st_mtime) >= int(self.path.stat().st_mtime):
-                    return index
-                logger.info("%s is older than its file, so the whole file is read.", index)
-                break
-        return None
+    @property
+    def is_indexed(self) -> bool:
+        """An index that is older than its file may be that of an earlier one."""
+        suffixes = (".csi",) if self._binary else (".csi", ".tbi")
+        indexes = (self.path.with_name(self.path.name + suffix) for suffix in suffixes)
+        index = next((each for each in indexes if self._blocked and each.exists()), None)
+        return bool(index and int(index.stat().st_mtime) >= int(self.path.stat().st_mtime))
 
     @contextlib.contextmanager
     def records(
-        self, samples: Sequence[str], regions: Regions | None
+        self, samples: Sequence[str], regions: Regions | None, part: Shards
     ) -> Iterator[tuple[Iterator[cyvcf2.Variant], list[int], int]]:
-        """The records that touch the regions, each sample's column in them, and how many there are.
+        """The records that are selected, each sample's column in them, and how many there are.
 
         The records must be taken under `reporting_errors`.
         """
@@ -200,12 +193,11 @@ class VcfFile:
                 if plain and len(samples) < len(self.samples):
                     reader.set_samples(list(samples))
             column = {name: index for index, name in enumerate(reader.samples)}
-            if regions is None:
+            if regions is None and part.shards == 1:
                 records = reader
-            elif self._index():
-                records = self._from_index(reader, regions)
             else:
-                records = self._from_scan(reader, regions)
+                read = self._from_index if self.is_indexed else self._from_scan
+                records = read(reader, regions, part)
             yield records, [column[name] for name in samples], len(column)
             # htslib adds the fields that it comes across to the header.
             met = _types([line.info() for line in reader.header_iter()], "FORMAT")
@@ -215,45 +207,48 @@ class VcfFile:
                     "not declare. Add that line to the header, as with `bcftools reheader`."
                 )
 
-    def _from_index(self, reader: cyvcf2.VCF, regions: Regions) -> Iterator[cyvcf2.Variant]:
-        # Calling the reader would choose between VCF and BCF by the file's name.
-        query = reader._bcf_region if self._binary else reader
+    def _from_index(
+        self, reader: cyvcf2.VCF, regions: Regions | None, part: Shards
+    ) -> Iterator[cyvcf2.Variant]:
+        def query(contig: str, start: int, end: int) -> Iterator[cyvcf2.Variant]:
+            # Calling the reader would choose between VCF and BCF by the file's name.
+            place = f"{{{contig}}}:{start + 1}-{'' if end == OPEN_END else end}"
+            return reader._bcf_region(place) if self._binary else reader(place)
+
         # htslib adds the contigs of the index to those of the header.
         self.contigs_passed.update(reader.seqnames)
         for contig in reader.seqnames:
-            bases = regions.on(contig)
-            previous_end = -1
-            for start, end in () if bases is None else bases.tolist():
-                stop = "" if end == OPEN_END else end
-                for record in query(f"{{{contig}}}:{start + 1}-{stop}"):
-                    # A long record comes back for every region that it touches.
-                    if record.start >= previous_end:
+            selection, reached = Selection(contig, regions, part), 0
+            while stretch := selection.stretch_from(reached):
+                (start, reached), record = stretch, None
+                for record in query(contig, *stretch):
+                    # A long record comes back for every stretch that it touches.
+                    if record.start >= start or start <= selection.place_of(record.start):
                         yield record
-                previous_end = end
+                if record is None and part.shards > 1:
+                    following = next(query(contig, reached, OPEN_END), None)
+                    reached = (
+                        max(following.start // TILE * TILE, reached) if following else OPEN_END
+                    )
 
-    def _from_scan(self, reader: cyvcf2.VCF, regions: Regions) -> Iterator[cyvcf2.Variant]:
-        contig = None
-        starts: list[int] = []
-        ends: list[int] = []
-        for record in reader:
-            if contig != record.CHROM:
-                contig = record.CHROM
-                self.contigs_passed.add(contig)
-                bases = regions.on(contig)
-                starts, ends = ([], []) if bases is None else bases.T.tolist()
-            following = bisect.bisect_right(ends, record.start)
-            if following < len(ends) and starts[following] < record.end:
-                yield record
+    def _from_scan(
+        self, reader: cyvcf2.VCF, regions: Regions | None, part: Shards
+    ) -> Iterator[cyvcf2.Variant]:
+        for contig, records in itertools.groupby(reader, operator.attrgetter("CHROM")):
+            self.contigs_passed.add(contig)
+            selection = Selection(contig, regions, part)
+            yield from (at for at in records if selection.has(at.start, at.end))
 
 
 def _types(header: list[dict[str, str]], kind: str) -> dict[str, str]:
     return {line["ID"]: line.get("Type", "") for line in header if line["HeaderType"] == kind}
 
 
-def _contig_lengths(header: str) -> dict[str, int]:
+def declared_contigs(header: str) -> tuple[dict[str, int], bool]:
+    """The `lengths` and `lengths_are_true` of a VCF's header."""
     lengths = {}
     for line in re.findall(r"^##contig=(<.*)", header, flags=re.MULTILINE):
         fields = dict(re.findall(r"[<,](ID|length)=([^,>]+)", line))
         length = fields.get("length", "")
         lengths[fields["ID"]] = int(length) if length.isdecimal() else 0
-    return lengths
+    return lengths, "##source=PLINK" not in header

@@ -15,6 +15,7 @@ class Architecture:
     arrays: the features that it reads; see `frame_arrays`.
     methods: those that can explain it, the default first.
     scans: whether it runs along whole stretches, and not frame by frame.
+    training_seconds: of CPU, for each simulation; only for an estimate.
     """
 
     name: str
@@ -23,6 +24,7 @@ class Architecture:
     methods: tuple[str, ...] = GRADIENT_METHODS
     has_bands: bool = False
     scans: bool = False
+    training_seconds: float = 0.003
 
     @property
     def reads_snps(self) -> bool:

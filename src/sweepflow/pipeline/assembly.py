@@ -19,6 +19,7 @@ from sweepflow.results.folder import (
     planned_names,
     run_folder,
 )
+from sweepflow.results.follow_up import may_be_kept
 from sweepflow.runtime.owned_folder import RUN_RECORD, files_at, files_within, write_record
 
 
@@ -49,6 +50,8 @@ def assemble(assembly: Assembly, files: Sequence[Path], earlier: Path, staged: P
     }
     owned = run_folder(earlier, [path for paths in within.values() for path in paths])
     for place, source in zip(assembly.places, files, strict=True):
+        if place.endswith(".features") and not may_be_kept(source):
+            continue
         (staged / place).parent.mkdir(parents=True, exist_ok=True)
         if place == FAILURES:
             write_failures(staged / place, read_failures(source))
@@ -61,7 +64,7 @@ def assemble(assembly: Assembly, files: Sequence[Path], earlier: Path, staged: P
     planned = [NEXTFLOW, *planned_names(assembly.populations, sizes, scans=not plan.train_only)]
     # Nextflow writes this last, and that of a sample sheet above the data sets' folders.
     names = {*(files_within(staged) or planned), *[VERSIONS] * (not plan.id)}
-    has_data = plan.toy or "vcf" in plan.files
+    has_data = plan.toy or "vcf" in plan.files or "plink" in plan.files
     roles = {MODEL: "model"} if has_data else {SCENARIO: "scenario", OBSERVATION: "observation"}
     copied = {name: next(iter(within.get(role, [])), None) for name, role in roles.items()}
     is_own = any(

@@ -14,7 +14,7 @@ from sweepflow.calling.options import CallOptions
 from sweepflow.core.errors import InputError
 from sweepflow.core.options import Option, Options, declared
 from sweepflow.core.records import JsonRecord
-from sweepflow.extraction.options import DataOptions, SampleOptions
+from sweepflow.extraction.options import DataOptions, ReadOptions, SampleOptions, SideOptions
 from sweepflow.fitting.options import FitOptions
 from sweepflow.formats.table_reader import split_cells
 from sweepflow.formats.text import open_text
@@ -33,7 +33,8 @@ _COLUMNS = [name for name, each in _OPTIONS.items() if each.group.title != Launc
 # Options of these groups reach their steps without further ado.
 _STEP_GROUPS: dict[str, tuple[type[Options], ...]] = {
     "populations": (SampleOptions, Populations),
-    "extract": (DataOptions,),
+    "split": (SampleOptions, ReadOptions, Populations),
+    "extract": (SideOptions,),
     "fit": (FitOptions,),
     "simulate": (SimulationOptions,),
     "balance": (Seed,),
@@ -135,13 +136,13 @@ def _words(option: Option, value: Any) -> Any:
 def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], source: str) -> DataSet:
     try:
         given = {at: _words(_OPTIONS[at], value) for at, value in (parameters | cells).items()}
-        complete: dict[str, Any] = {"vcf": "absent"} | given
-        settings = NextflowSettings(**complete)
-        has_data = "vcf" in given or settings.toy
+        settings = NextflowSettings(**given)
+        has_files = bool(settings.vcf or settings.plink)
+        has_data = has_files or settings.toy
         if not (has_data or (settings.train_only and settings.scenario)):
             raise InputError(
-                "--vcf is missing. Give VCF files, a sample sheet as --input, or "
-                "--train-only with a --scenario."
+                "--vcf is missing. Give VCF files, PLINK's as --plink, a sample sheet as --input, "
+                "or --train-only with a --scenario."
             )
         if settings.model and settings.train_only:
             raise InputError("--model leaves nothing for --train-only to do. Give one of them.")
@@ -170,7 +171,7 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
         source=source,
         warnings=[source + _as_parameters(each) for each in _warnings(settings, has_data=has_data)],
         files=files,
-        toy=settings.toy and "vcf" not in given,
+        toy=settings.toy and not has_files,
         train_only=settings.train_only,
         overwrite=settings.overwrite,
         simulation_shards=math.ceil(replicates / settings.replicates_per_shard),
@@ -181,7 +182,7 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
 
 
 def _warnings(settings: NextflowSettings, *, has_data: bool) -> list[str]:
-    of_data = [name for name in _names(DataOptions, Populations) if name != "vcf"]
+    of_data = _names(DataOptions, Populations)
     of_scans = [*_names(CallOptions, ReportOptions), "genome_shards"]
     unused = {
         "there is no VCF": [*of_data, "mispolarisation", "max_age"] * (not has_data),

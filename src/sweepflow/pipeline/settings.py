@@ -150,12 +150,15 @@ class Analysis(
 
 class RunSettings(Analysis, Destination, Threads):
     title = Destination.title
+    resume: bool = option(False, "go on from the finished steps of a run that was stopped there")
     check: bool = option(False, "only check the input and estimate the cost")
 
     def command_line(self) -> str:
         """With files by their names alone, since reports are passed around."""
         parts = ["sweepflow", "run"]
         for each, value in self.given():
+            if each.name == "resume":
+                continue
             values = [] if value is True else value if each.several else [value]
             is_file = each.type is Path or "FILE" in each.metavar
             parts += [each.flag, *(Path(at).name or "." if is_file else str(at) for at in values)]
@@ -169,7 +172,8 @@ class Sharding(Options):
     )
     genome_shards: int | None = option(
         None,
-        "tasks that share a genome's contigs; by default it follows the data's size",
+        "tasks that share the reading of an indexed file, and a genome's contigs; by "
+        "default it follows the data's size",
         limits=(1, 10_000),
     )
 
@@ -192,6 +196,10 @@ class Launch(Destination):
 class NextflowSettings(Analysis, ObservationFile, Sharding, Launch):
     title = Analysis.title
     train_only: bool = option(False, "stop at the model. With a scenario, no VCF is needed")
+
+    @property
+    def needs_genotypes(self) -> bool:
+        return False
 
     @property
     def scans(self) -> bool:

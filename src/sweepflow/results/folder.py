@@ -23,6 +23,11 @@ MODEL, METRICS = "classifier.model", "metrics.json"
 NEXTFLOW, VERSIONS = "nextflow.json", "versions.yml"
 EXPLANATIONS, SENTENCES, MULTIQC = "explanations", "explanations.tsv", "sweepflow_mqc.json"
 CALLS = ("windows.tsv", "candidates.tsv", "sweeps.tsv", "sweeps.bed", "summary.json")
+FOLLOW_UP = "follow_up"
+KEPT_SCORES = (f"{FOLLOW_UP}/genome.scores", f"{FOLLOW_UP}/null.scores")
+KEPT_FEATURES = f"{FOLLOW_UP}/genome1.features"
+# No population's folder has a dot in its name.
+WORK = "sweepflow.work"
 TRAINED = (SCENARIO, OBSERVATION, MODEL)
 
 
@@ -34,7 +39,7 @@ def folder_name(population: str) -> str:
 def files_of_results(folders: Collection[Path]) -> list[Path]:
     """What populations' folders may hold, at any window size."""
     places = [place for folder in folders for place in (folder, *folder.glob("[0-9]*/"))]
-    names = (*CALLS, *TRAINED, f"{EXPLANATIONS}/{SENTENCES}")
+    names = (*CALLS, *TRAINED, *KEPT_SCORES, KEPT_FEATURES, f"{EXPLANATIONS}/{SENTENCES}")
     return [place / name for place in places for name in names]
 
 
@@ -101,7 +106,7 @@ def planned_names(
     planned = [REPORT, f"{FIGURES}/{MULTIQC}"] * scans + [FAILURES] * (len(populations) > 1)
     for folder in (Path(folder_name(name)) for name in populations):
         planned += [str(folder / name) for name in (*CALLS, f"{EXPLANATIONS}/{SENTENCES}") * scans]
-        own = TRAINED + (CALLS if scans else (METRICS,))
+        own = TRAINED + ((*CALLS, *KEPT_SCORES, KEPT_FEATURES) if scans else (METRICS,))
         planned += [str(scan / name) for scan in scan_folders(folder, sizes) for name in own]
     return planned
 

@@ -4,6 +4,7 @@ It holds no pickles, so opening one runs no code. `numpy.load` reads it too.
 """
 
 import contextlib
+import io
 import json
 import math
 import struct
@@ -23,6 +24,7 @@ from sweepflow.core.errors import InputError
 from sweepflow.runtime.output import whole_file
 
 FORMAT_VERSIONS = {
+    "records": 1,
     "genotypes": 1,
     "observation": 1,
     "simulations": 2,
@@ -121,6 +123,20 @@ def open_zip(source: Path | IO[bytes], size: int) -> Iterator[zipfile.ZipFile]:
         if sum(each.compress_size for each in file.infolist()) > size:
             raise ValueError("its parts are said to be larger than all of it")
         yield file
+
+
+def packed(arrays: Mapping[str, Any], level: int) -> np.ndarray:
+    """The bytes of an .npz file, compressed with Zstandard, to be stored as one array."""
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    return np.frombuffer(zstandard.compress(buffer.getbuffer(), level), dtype=np.uint8)
+
+
+def unpacked(block: np.ndarray) -> dict[str, np.ndarray]:
+    check_unpacked(zstandard.frame_content_size(block.data), len(block))
+    content = zstandard.decompress(block.data)
+    with open_zip(io.BytesIO(content), len(content)) as file:
+        return Archive(file, {}).arrays()
 
 
 def _header(file: zipfile.ZipFile) -> dict[str, Any]:

@@ -13,9 +13,20 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from llvmlite import binding
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _processor() -> str:
+    features = numba.config.CPU_FEATURES
+    features = binding.get_host_cpu_features().flatten() if features is None else features
+    return f"{numba.config.CPU_NAME or binding.get_host_cpu_name()} {features}"
+
+
+# The type of CPU that kernels are compiled for, and its features.
+PROCESSOR = _processor()
 
 
 def _is_writable(folder: Path) -> bool:
@@ -23,22 +34,33 @@ def _is_writable(folder: Path) -> bool:
     return os.access(nearest, os.W_OK)
 
 
+def _of_this_node() -> Path | None:
+    """A folder for what outlasts a task without a home. It holds code, so it must be the user's."""
+    folder = Path(tempfile.gettempdir()) / f"sweepflow-kernels-{os.getuid()}"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    found = folder.lstat()
+    return folder if (found.st_uid, found.st_mode & 0o077) == (os.getuid(), 0) else None
+
+
 @functools.cache
 def _cache_folder(package: Path) -> Path:
     """Where the compiled kernels of one folder of the library are kept.
 
     Numba notices changes only to a kernel's own file, and not to the kernels that it calls, so
-    the folder's name holds a digest of them all. Numba also ignores a cache that it cannot write
-    to, so that of a read-only installation is copied to a place where it can.
+    the folder's name holds a digest of them all, and of the type of CPU, since nodes may share it.
+    Numba ignores a cache that it cannot write to, so that of a read-only installation is copied to
+    a place where it can. If it has none for this CPU, they are compiled once and kept elsewhere.
     """
     sources = [path.read_bytes() for path in (Path(__file__), *sorted(package.glob("*.py")))]
-    digest = hashlib.sha256(b"".join(text for text in sources if b"kernel" in text)).hexdigest()
-    installed = package / "__pycache__" / f"kernels-{digest[:16]}"
+    digest = hashlib.sha256(
+        b"".join([PROCESSOR.encode(), *(at for at in sources if b"kernel" in at)])
+    )
+    installed = package / "__pycache__" / f"kernels-{digest.hexdigest()[:16]}"
     if _is_writable(installed):
         return installed
     private = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("sweepflow"))
-    if _is_writable(private) and not installed.exists():
-        return private / installed.name
+    if not installed.exists() and (kept := private if _is_writable(private) else _of_this_node()):
+        return kept / installed.name
     copy = Path(tempfile.mkdtemp(prefix="sweepflow-"))
     atexit.register(shutil.rmtree, copy, ignore_errors=True)
     for source in installed.glob("*/*"):

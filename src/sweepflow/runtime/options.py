@@ -1,11 +1,35 @@
 """The options that say how work is seeded and shared out."""
 
+import contextlib
+import math
 import os
+from pathlib import Path
 
 from sweepflow.core.errors import InputError
 from sweepflow.core.options import Options, option
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+def available_cores(system: Path = Path("/")) -> int:
+    """Those that this process may run on, or fewer if a control group limits its share of them."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    listing = system / "proc/self/cgroup"
+    for line in listing.read_text().splitlines() if listing.exists() else ():
+        _, controllers, own = line.split(":", 2)
+        # Version 2 names no controllers. A container sees its own group at the top.
+        names = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
+        for group in (Path(own), *Path(own).parents):
+            folder = system / "sys/fs/cgroup" / controllers / str(group).lstrip("/")
+            with contextlib.suppress(OSError, ValueError):
+                quota, period = map(
+                    int, " ".join((folder / at).read_text() for at in names).split()
+                )
+                cores = min(cores, math.ceil(quota / period)) if quota > 0 else cores
+    return cores
+
+
+CORES = available_cores()
 POSITIVE = (1, 2**32 - 1)
 
 

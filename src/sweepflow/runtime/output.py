@@ -50,6 +50,14 @@ def whole_file(path: Path | str) -> Iterator[Path]:
         scratch.replace(path)
 
 
+@contextlib.contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """As `whole_file`, for a folder that is not there yet."""
+    with whole_file(path) as scratch:
+        scratch.mkdir()
+        yield scratch
+
+
 def write_text(path: Path, text: str) -> None:
     with whole_file(path) as scratch:
         scratch.write_text(text, encoding="utf-8")

@@ -25,15 +25,46 @@ Result = TypeVar("Result")
 
 # Handing out only a little ahead keeps finished results from piling up in memory.
 _TASKS_AHEAD = 4
+# Within `kept_workers`: the idle ones, each with what ends it.
+_kept: list[list[tuple[Connection, contextlib.ExitStack]]] = []
 
 
 def ordered_map(
-    function: Callable[[Task], Result], tasks: Sequence[Task], threads: int, description: str
+    function: Callable[[Task], Result], tasks: Sequence[Task], threads: int, description: str = ""
 ) -> Iterator[Result]:
-    """The results in the order of the tasks, with a progress bar. A worker's failure is raised."""
+    """The results in the order of the tasks, with their progress. A worker's failure is raised."""
     workers = min(threads, len(tasks))
     results = map(function, tasks) if workers <= 1 else _pooled(function, tasks, workers)
-    return iter(progress(results, description, "batches", len(tasks)))
+    return progress(results, description, "batches", len(tasks)) if description else results
+
+
+@contextlib.contextmanager
+def aside(function: Callable[[int], object], threads: int) -> Iterator[None]:
+    """Call this beside the block or, with one thread, after it. It is told its threads."""
+    if threads == 1:
+        yield
+        function(1)
+        return
+    with _workers(1) as [connection]:
+        with _noticing_kills():
+            connection.send((function, threads - 1))
+        yield
+        with _noticing_kills():
+            _, failure = connection.recv()
+    if failure:
+        raise failure
+
+
+@contextlib.contextmanager
+def kept_workers() -> Iterator[None]:
+    """Within this block workers wait for more work, since each takes a second or two to start."""
+    _kept.append(_kept[0] if _kept else [])
+    try:
+        yield
+    finally:
+        idle = _kept.pop()
+        for _, ending in () if _kept else idle:
+            ending.close()
 
 
 def _exit_with_parent() -> None:
@@ -53,6 +84,7 @@ def _serve(descriptor: int) -> None:
                 error.add_note(traceback.format_exc())
                 outcome = None, error
             connection.send(outcome)
+            del function, task, outcome
 
 
 @contextlib.contextmanager
@@ -64,7 +96,11 @@ def _worker() -> Iterator[Connection]:
         # Ctrl-C is for the parent to report, and a worker inherits what is blocked as it starts.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()])
+            # NumPy would take every core for each of them.
+            settings = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()], env=settings
+            )
             stack.callback(stack.enter_context(process).kill)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
@@ -72,16 +108,43 @@ def _worker() -> Iterator[Connection]:
         yield ours
 
 
+@contextlib.contextmanager
+def _workers(count: int) -> Iterator[list[Connection]]:
+    """They are kept only if the block ends well, since they might otherwise still be busy."""
+    idle, taken = _kept[0] if _kept else [], []
+    with contextlib.ExitStack() as stack:
+        for _ in range(count):
+            if idle:
+                connection, ending = idle.pop()
+            else:
+                connection = (ending := contextlib.ExitStack()).enter_context(_worker())
+            taken.append((connection, stack.enter_context(ending)))
+        yield [connection for connection, _ in taken]
+        if _kept:
+            _kept[0].extend((connection, ending.pop_all()) for connection, ending in taken)
+
+
+@contextlib.contextmanager
+def _noticing_kills() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError) as error:
+        raise WorkerKilled(
+            "a worker process was killed, most likely for lack of memory. Give the job more "
+            "memory, or lower --threads."
+        ) from error
+
+
 def _pooled(
     function: Callable[[Task], Result], tasks: Sequence[Task], workers: int
 ) -> Iterator[Result]:
-    with contextlib.ExitStack() as stack:
-        idle: list[Any] = [stack.enter_context(_worker()) for _ in range(workers)]
+    with _workers(workers) as connections:
+        idle: list[Any] = list(connections)
         busy: dict[Any, int] = {}
         finished: dict[int, tuple[Result, Exception | None]] = {}
         handed_out = 0
         for wanted in range(len(tasks)):
-            try:
+            with _noticing_kills():
                 while True:
                     while idle and handed_out < min(wanted + _TASKS_AHEAD * workers, len(tasks)):
                         idle[-1].send((function, tasks[handed_out]))
@@ -91,11 +154,6 @@ def _pooled(
                     for connection in wait(list(busy)):
                         idle.append(connection)
                         finished[busy.pop(connection)] = idle[-1].recv()
-            except (EOFError, OSError) as error:
-                raise WorkerKilled(
-                    "a worker process was killed, most likely for lack of memory. Give the job "
-                    "more memory, or lower --threads."
-                ) from error
             result, failure = finished.pop(wanted)
             if failure:
                 raise failure

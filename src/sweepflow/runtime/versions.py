@@ -28,8 +28,8 @@ def version_of(package: str) -> str:
     return next(found).version
 
 
-def installation(scripts: Path) -> dict[str, str]:
+def installation(*scripts: Path) -> dict[str, str]:
     required = [each for each in metadata.requires("sweepflow") or [] if "extra ==" not in each]
     names = [re.split(r"[^\w.-]", each)[0].removesuffix("-cpu") for each in required]
-    found = {"sweepflow": sweepflow.__version__, "code": code_digest(scripts)}
+    found = {"sweepflow": sweepflow.__version__, "code": code_digest(*scripts)}
     return found | {"python": platform.python_version()} | {at: version_of(at) for at in names}

@@ -1,21 +1,13 @@
 """Files of simulated replicates, in blocks that are compressed where they are simulated."""
 
-import io
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import zstandard
 
-from sweepflow.runtime.archive import (
-    Archive,
-    check_unpacked,
-    create_archive,
-    open_archive,
-    open_zip,
-)
+from sweepflow.runtime.archive import create_archive, open_archive, packed, unpacked
 from sweepflow.runtime.blocks import pack_block, unpack_block
 from sweepflow.runtime.progress import progress
 from sweepflow.scenario.files import load_scenario, load_templates, parse_scenario
@@ -29,23 +21,17 @@ logger = logging.getLogger(__name__)
 
 
 def encode_block(batch: Iterable[Replicate]) -> np.ndarray:
-    """The bytes of an .npz file, compressed with Zstandard."""
     replicates = list(batch)
     arrays: dict[str, Any] = pack_block([each.genotypes for each in replicates])
     arrays["label"] = [each.label for each in replicates]
     arrays["index"] = [each.index for each in replicates]
     arrays["parameter_names"] = list(replicates[0].parameters)
     arrays["parameters"] = [list(each.parameters.values()) for each in replicates]
-    buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
-    return np.frombuffer(zstandard.compress(buffer.getbuffer(), 2), dtype=np.uint8)
+    return packed(arrays, level=2)
 
 
 def decode_block(block: np.ndarray) -> list[Replicate]:
-    check_unpacked(zstandard.frame_content_size(block.data), len(block))
-    content = zstandard.decompress(block.data)
-    with open_zip(io.BytesIO(content), len(content)) as file:
-        arrays = Archive(file, {}).arrays()
+    arrays = unpacked(block)
     names = arrays["parameter_names"].tolist()
     details = zip(
         *(arrays[name].tolist() for name in ("label", "index", "parameters")), strict=True

@@ -7,7 +7,7 @@ a hard sweep, rare alleles gather in the few individuals whose haplotype escaped
 import numpy as np
 
 from sweepflow.core import intervals
-from sweepflow.core.genotypes import Genotypes
+from sweepflow.core.genotypes import FIRST_PLACES, Genotypes
 from sweepflow.features.names import (
     COARSE_CLASSES,
     CORE_SHARES,
@@ -17,6 +17,7 @@ from sweepflow.features.names import (
     LOAD_SUMMARIES,
 )
 from sweepflow.features.statistics.diversity import count_row
+from sweepflow.features.statistics.lanes import LANES, load, look_up, store, subtract
 from sweepflow.features.statistics.windows import Rows
 from sweepflow.runtime.compiled import kernel
 
@@ -31,21 +32,26 @@ _LOADS = _CHANNELS - _CLASSES * _SUMMARIES
 @kernel(allocates=False, inline=True)
 def _add_load(rows: Rows, snp: int, excess: int, loads: np.ndarray) -> None:
     """Each individual's copies of the minor allele. `excess` is allele 1's lead over the other."""
-    for individual in range(len(loads)):
-        word, shift = np.uint64(individual >> 5), np.uint64(2 * (individual & 31))
-        bits = np.int64(rows.compared_alleles[snp, word] >> shift & np.uint64(3))
-        called = rows.compared_missing[snp, word] >> shift & np.uint64(3) == 0
-        copies = (bits & 1) + (bits >> 1)
-        loads[individual] += called * (copies if excess < 0 else 2 - copies if excess else 1)
+    one, lost = np.uint64(1), np.sign(excess) + 1
+    for first in range(0, len(loads), LANES):
+        alleles, missing = (
+            rows.compared_alleles[snp, first >> 5],
+            rows.compared_missing[snp, first >> 5],
+        )
+        absent = (missing | missing >> one) & FIRST_PLACES
+        codes = (alleles & FIRST_PLACES) + (alleles >> one & FIRST_PLACES) | absent | absent << one
+        taken = look_up(codes >> np.uint64(2 * (first & 31)), -lost, -1, lost - 2)
+        store(loads, first, subtract(load(loads, first), taken))
 
 
 @kernel(allocates=False)
 def _summarise_loads(loads: np.ndarray, accessible: float, values: np.ndarray) -> None:
     first = second = third = fourth = carriers = total = squares = 0
-    for load in loads:
-        fourth, third = max(fourth, min(third, load)), max(third, min(second, load))
-        second, first = max(second, min(first, load)), max(first, load)
-        carriers, total, squares = carriers + (load > 0), total + load, squares + load**2
+    for index in range(len(loads)):
+        own = int(loads[index])
+        fourth, third = max(fourth, min(third, own)), max(third, min(second, own))
+        second, first = max(second, min(first, own)), max(first, own)
+        carriers, total, squares = carriers + (own > 0), total + own, squares + own**2
     values[0], values[1], values[2] = first / accessible, second / accessible, fourth / accessible
     values[3], values[4] = squares / (total + 1) / accessible, carriers / len(loads)
 
@@ -54,7 +60,7 @@ def _summarise_loads(loads: np.ndarray, accessible: float, values: np.ndarray) -
 def _fill(rows: Rows, individuals: int, bounds: np.ndarray, accessible: np.ndarray) -> np.ndarray:
     """bounds: (1 + cores, 2, bins), the SNPs of each bin and core. accessible: their shares."""
     found = np.zeros((bounds.shape[2], _CHANNELS), dtype=np.float32)
-    loads = np.zeros((_CLASSES, individuals), dtype=np.int64)
+    loads = np.zeros((_CLASSES, -(-individuals // LANES) * LANES), dtype=np.float32)
     repeats = np.zeros(rows.chromosomes // 2 + 1, dtype=np.int64)
     for index, values in enumerate(found):
         loads[:], repeats[:] = 0, 0
@@ -63,13 +69,13 @@ def _fill(rows: Rows, individuals: int, bounds: np.ndarray, accessible: np.ndarr
             called = rows.chromosomes - count_row(rows.missing, snp)
             minor = min(carriers, called - carriers)
             frequency = minor / called
-            kind = (minor > 1) + (minor > 2 and frequency > FREQUENCY_LIMITS[0])
+            kind = (minor > 1) + ((minor > 2) & (frequency > FREQUENCY_LIMITS[0]))
             for core in range(_CORES):
-                inside = bounds[1 + core, 0, index] <= snp < bounds[1 + core, 1, index]
+                inside = (bounds[1 + core, 0, index] <= snp) & (snp < bounds[1 + core, 1, index])
                 values[core * _CLASSES + kind] += inside
             values[_FINE] += minor == 3
             for place, (low, high) in enumerate(FINE_FREQUENCIES):
-                values[_FINE + 1 + place] += low < frequency <= high
+                values[_FINE + 1 + place] += (low < frequency) & (frequency <= high)
             values[_COUNTS] = max(values[_COUNTS], frequency)
             repeats[minor] += minor > 1
             _add_load(rows, snp, 2 * carriers - called, loads[kind])
@@ -79,7 +85,9 @@ def _fill(rows: Rows, individuals: int, bounds: np.ndarray, accessible: np.ndarr
         values[_COUNTS + 2] = np.count_nonzero(repeats)
         for kind in range(_CLASSES):
             _summarise_loads(
-                loads[kind], accessible[0, index], values[_LOADS + kind * _SUMMARIES :]
+                loads[kind, :individuals],
+                accessible[0, index],
+                values[_LOADS + kind * _SUMMARIES :],
             )
     return found
 

@@ -10,7 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from sweepflow.features.statistics.lanes import LANES, load, multiply_add, repeat, store, subtract
+from sweepflow.features.statistics.lanes import (
+    LANES,
+    load,
+    look_up,
+    multiply_add,
+    repeat,
+    store,
+    subtract,
+    summed,
+)
 from sweepflow.runtime.compiled import kernel, popcount
 
 _FIRST_CHROMOSOMES = np.uint64(0x5555555555555555)
@@ -34,10 +43,12 @@ def standardised_dosages(
     or the variance, and its z is 0.
     """
     width = -(-individuals // LANES) * LANES
-    dosages = np.zeros((len(alleles), width), dtype=np.float32)
+    dosages = np.empty((len(alleles), width), dtype=np.float32)
     # One entry for each pair of bits: the dosage, or 3 for a missing call.
     codes = np.empty(alleles.shape[1], dtype=np.uint64)
-    scores = np.zeros(4, dtype=np.float32)
+    padding = (
+        ~np.uint64(0) << np.uint64(2 * (individuals & 31)) if individuals & 31 else np.uint64(0)
+    )
     indexes = np.empty(len(alleles), dtype=np.int64)
     kept = 0
     for snp in range(len(alleles)):
@@ -55,13 +66,11 @@ def standardised_dosages(
         if spread == 0:
             continue
         scale = 1 / math.sqrt(spread * called)
-        for dosage in range(3):
-            scores[dosage] = (dosage * called - total) * scale
-        for word in range(len(codes)):
-            code = codes[word]
-            for individual in range(32 * word, min(32 * word + 32, individuals)):
-                dosages[np.uint64(kept), np.uint64(individual)] = scores[code & np.uint64(3)]
-                code >>= np.uint64(2)
+        scores = (-total * scale, (called - total) * scale, (2 * called - total) * scale)
+        codes[-1] |= padding
+        for first in range(0, width, LANES):
+            code = codes[first >> 5] >> np.uint64(2 * (first & 31))
+            store(dosages, kept * width + first, look_up(code, scores[0], scores[1], scores[2]))
         indexes[kept] = snp
         kept += 1
     return dosages[:kept], indexes[:kept]
@@ -98,12 +107,16 @@ def _add_snp(tile: Tile, dosages: np.ndarray, snp: int, row: int, column: int) -
 @kernel(allocates=False)
 def _add_products(dosages: np.ndarray, products: np.ndarray) -> None:
     """Add some SNPs to the lower triangle of M."""
-    for row in range(0, len(products), _TILE_ROWS):
+    for row in range(0, len(products), 2 * _TILE_ROWS):
+        # With two tiles, no sum has to wait for the one before it.
+        below = row + _TILE_ROWS
         for column in range(0, row + 1, LANES):
-            tile = _load_tile(products, row, column)
+            upper, lower = _load_tile(products, row, column), _load_tile(products, below, column)
             for snp in range(len(dosages)):
-                tile = _add_snp(tile, dosages, snp, row, column)
-            _store_tile(products, row, column, tile)
+                upper = _add_snp(upper, dosages, snp, row, column)
+                lower = _add_snp(lower, dosages, snp, below, column)
+            _store_tile(products, row, column, upper)
+            _store_tile(products, below, column, lower)
 
 
 @kernel(allocates=False)
@@ -137,18 +150,19 @@ def summed_products(dosages: np.ndarray) -> np.ndarray:
     for first in range(0, snps, step):
         _add_products(dosages[first : first + step], products)
     for row in range(width):
-        for column in range(row):
+        for column in range(row // LANES * LANES):
             products[column, row] = products[row, column]
     return products
 
 
-@kernel(allocates=False, reorders_sums=True)
+@kernel(allocates=False)
 def inner_product(first: np.ndarray, second: np.ndarray) -> float:
     """The sum of r² between two sets of SNPs, from their M."""
-    total = np.float32(0)
-    for index in range(first.size):
-        total += first.flat[index] * second.flat[index]
-    return float(total)
+    total = other = repeat(0.0)
+    for index in range(0, first.size, 2 * LANES):
+        total = multiply_add(load(first, index), load(second, index), total)
+        other = multiply_add(load(first, index + LANES), load(second, index + LANES), other)
+    return float(summed(total) + summed(other))
 
 
 @kernel(reorders_sums=True)
@@ -179,9 +193,7 @@ def linkage(dosages: np.ndarray) -> tuple[float, float, np.ndarray]:
     pairs = snps * (snps - 1) / 2
     omega = 0.0
     for left in range(_SMALLEST_SIDE, snps - _SMALLEST_SIDE + 1):
-        crossing = 0.0
-        for lane in range(LANES):
-            crossing += across[left - 1, lane]
+        crossing = float(summed(load(across, (left - 1) * LANES)))
         crossing_pairs = left * (snps - left)
         if crossing > _NO_LINKAGE * crossing_pairs:
             ratio = (total - crossing) * crossing_pairs / ((pairs - crossing_pairs) * crossing)

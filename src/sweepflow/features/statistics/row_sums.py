@@ -14,16 +14,15 @@ from typing import Any
 import numpy as np
 
 from sweepflow.features.statistics.lanes import (
-    LANES,
-    load,
+    makers,
     multiply_add,
-    repeat,
     store,
     where_positive,
 )
 from sweepflow.runtime.compiled import kernel
 
-FILTERS, CHANNELS, REACH = LANES, 5, 2
+FILTERS, CHANNELS, REACH = 8, 5, 2
+load, repeat = makers(FILTERS)
 # The root of a column's mean spreads out the many rare alleles. These centre it, and keep its
 # gradient finite.
 LEVEL_SCALE, LEVEL_CENTRE, LEVEL_FLOOR = 4.0, 2.0, 1e-3
@@ -48,7 +47,7 @@ def _channels(padded: np.ndarray, snp: int, row: int) -> tuple[Any, Any, Any]:
 @kernel(allocates=False, inline=True)
 def _answer(channels: tuple[Any, Any, Any], weights: np.ndarray, total: Any) -> Any:
     for channel in range(3):
-        total = multiply_add(channels[channel], load(weights, channel * LANES), total)
+        total = multiply_add(channels[channel], load(weights, channel * FILTERS), total)
     return total
 
 
@@ -68,10 +67,10 @@ def row_sums(dosages: np.ndarray, parts: np.ndarray, count: int, weights: np.nda
     sums, one = np.zeros((count, rows, FILTERS), dtype=np.float32), repeat(np.float32(1))
     for snp in range(len(parts)):
         level = repeat(_column_level(padded, snp))
-        shared = multiply_add(level, load(weights, 3 * LANES), load(weights, 4 * LANES))
+        shared = multiply_add(level, load(weights, 3 * FILTERS), load(weights, 4 * FILTERS))
         for row in range(rows if parts[snp] >= 0 else 0):
             answer = _answer(_channels(padded, snp, row), weights, shared)
-            at = (parts[snp] * rows + row) * LANES
+            at = (parts[snp] * rows + row) * FILTERS
             store(sums, at, multiply_add(where_positive(answer, answer), one, load(sums, at)))
     return sums
 
@@ -85,11 +84,11 @@ def row_sums_gradient(
     gradient, one = np.zeros_like(weights), repeat(np.float32(1))
     for snp in range(len(parts)):
         level = repeat(_column_level(padded, snp))
-        shared = multiply_add(level, load(weights, 3 * LANES), load(weights, 4 * LANES))
+        shared = multiply_add(level, load(weights, 3 * FILTERS), load(weights, 4 * FILTERS))
         own = near = far = total = repeat(np.float32(0))
         for row in range(rows if parts[snp] >= 0 else 0):
             channels = _channels(padded, snp, row)
-            slope = load(slopes, (parts[snp] * rows + row) * LANES)
+            slope = load(slopes, (parts[snp] * rows + row) * FILTERS)
             slope = where_positive(_answer(channels, weights, shared), slope)
             own, near = (
                 multiply_add(channels[0], slope, own),
@@ -98,6 +97,6 @@ def row_sums_gradient(
             far, total = multiply_add(channels[2], slope, far), multiply_add(one, slope, total)
         terms = ((own, one), (near, one), (far, one), (total, level), (total, one))
         for channel, (term, factor) in enumerate(terms):
-            at = channel * LANES
+            at = channel * FILTERS
             store(gradient, at, multiply_add(term, factor, load(gradient, at)))
     return gradient

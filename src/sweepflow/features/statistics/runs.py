@@ -142,11 +142,16 @@ def run_coverage(
     which a window has the stretch's median, so that a lack of SNPs makes no long run.
     """
     whole = genotypes.within(edges[0], edges[-1])
-    inside = whole.common(2)
+    shared = np.flatnonzero(whole.minor_counts() > 1)
+    inside = whole.select(shared)
     places = np.concatenate([edges[:1], inside.positions + 0.5, edges[-1:]])
     in_cells = np.interp(places, edges, np.arange(len(edges)))
-    by_bases = _Marks.of(intervals.bases_before(inside.accessible, places) / window_size, in_cells)
-    snps = np.searchsorted(whole.positions, places) / _snps_per_window(whole, window_size)
+    corners = np.union1d(inside.accessible, edges[[0, -1]])
+    bases = np.interp(places, corners, intervals.bases_before(inside.accessible, corners))
+    by_bases = _Marks.of(bases / window_size, in_cells)
+    snps = np.concatenate([[0], shared + 1, [len(whole.positions)]]) / _snps_per_window(
+        whole, window_size
+    )
     marks = by_bases, _Marks.of(snps, in_cells)
     cells = len(edges) - 1
     found = np.full((len(RUN_KINDS), len(RUN_LENGTHS), cells), np.nan)

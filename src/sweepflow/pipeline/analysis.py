@@ -1,0 +1,152 @@
+"""One population's steps within a run. Each leaves a file, and is passed over if that is there."""
+
+import contextlib
+import functools
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sweepflow.calling.call import call
+from sweepflow.explanation.explain import explain
+from sweepflow.explanation.options import ExplainOptions
+from sweepflow.extraction.genome import Genome
+from sweepflow.features.featurize import Request
+from sweepflow.features.rows import concatenate
+from sweepflow.features.store import feature_parts, read_features
+from sweepflow.models.balancing import balance
+from sweepflow.models.classifier import predict
+from sweepflow.models.model import Model
+from sweepflow.models.scores import read_scores, write_scores
+from sweepflow.models.store import read_model, write_model
+from sweepflow.models.training import train
+from sweepflow.pipeline.features import featurize_into, simulate_for
+from sweepflow.pipeline.settings import RunSettings
+from sweepflow.report.explanations import write_explanations
+from sweepflow.results.folder import (
+    EXPLANATIONS,
+    KEPT_FEATURES,
+    MODEL,
+    OBSERVATION,
+    SCENARIO,
+    SENTENCES,
+    calls_folder,
+    new_figures,
+    scan_folders,
+)
+from sweepflow.results.follow_up import keep_scores, may_be_kept
+from sweepflow.results.population import Population
+from sweepflow.results.store import write_population
+from sweepflow.runtime.archive import reporting_damage
+from sweepflow.runtime.output import whole_file, whole_folder
+from sweepflow.runtime.parallel import aside
+from sweepflow.scenario.files import load_scenario, load_templates, save_scenario
+from sweepflow.simulation.replicates import Simulator
+
+_TRAINING, _NULL, _GENOME = "training.features", "null.features", "genome.features"
+_SCORES = {_GENOME: "genome.scores", _NULL: "null.scores"}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """folder: the population's own, within the work folder."""
+
+    folder: Path
+    settings: RunSettings
+    request: Request
+
+    @property
+    def genotypes(self) -> Path:
+        return self.folder / "genotypes"
+
+    @property
+    def results(self) -> Path:
+        return self.folder / "results"
+
+    @property
+    def scans(self) -> list[Path]:
+        """The folder of each window size."""
+        return [self.folder / str(size) for size in self.settings.sizes or ("scan",)]
+
+    def fit(self, fitter: Callable[..., Simulator]) -> None:
+        for scan, size in zip(self.scans, self.settings.sizes or (None,), strict=True):
+            if not scan.exists():
+                fitted = fitter(Genome([self.genotypes]), window_size=size)
+                with whole_folder(scan) as scratch:
+                    save_scenario(scratch / SCENARIO, fitted.scenario, fitted.templates)
+
+    @staticmethod
+    def simulator(scan: Path) -> Simulator:
+        scenario = load_scenario(scan / SCENARIO)
+        return Simulator.of(scenario, load_templates(scenario, scan / SCENARIO, None))
+
+    def finish(self) -> None:
+        """From the fitted scenarios to the population's folder of results."""
+        if self.results.exists():
+            return
+        for number, scan in enumerate(self.scans):
+            self._scan(scan, trains=self.settings.trains(number))
+        with whole_folder(self.results) as folder:
+            self._report(folder)
+        self.genotypes.unlink()
+        for scan in self.scans:
+            shutil.rmtree(scan)
+
+    def _scan(self, scan: Path, *, trains: bool) -> None:
+        settings, simulator, threads = self.settings, self.simulator(scan), self.settings.threads
+        of_genome = replace(self.request, scenario=simulator.scenario)
+        featurize_into(scan / _GENOME, Genome([self.genotypes]), of_genome, threads)
+        if not (scan / _SCORES[_NULL]).exists():
+            if trains and not (scan / MODEL).exists():
+                made = simulate_for(simulator, settings, settings.architecture, null=False)
+                featurize_into(scan / _TRAINING, [made], self.request, threads)
+            null = simulate_for(simulator, settings, settings.architecture, null=True)
+            of_null = functools.partial(featurize_into, scan / _NULL, [null], self.request)
+            if not trains:
+                of_null(threads)
+            # Training can use little more than one core.
+            with aside(of_null, threads if trains else 1):
+                self._provide_model(scan, trains=trains)
+        model = read_model(settings.model or scan / MODEL)
+        for features, scores in _SCORES.items():
+            if not (scan / scores).exists():
+                self._score(model, scan / features, scan / scores)
+        (scan / _NULL).unlink(missing_ok=True)
+
+    def _provide_model(self, scan: Path, *, trains: bool) -> None:
+        settings, path = self.settings, scan / MODEL
+        if not trains:
+            with whole_file(path) as scratch:
+                shutil.copyfile(settings.model or self.scans[0] / MODEL, scratch)
+        elif not path.exists():
+            write_model(
+                path, train(balance(read_features(scan / _TRAINING), settings.seed), settings)
+            )
+        (scan / _TRAINING).unlink(missing_ok=True)
+
+    def _score(self, model: Model, features: Path, out: Path) -> None:
+        given, any_size = self.settings.model, self.settings.one_model
+        with reporting_damage(given) if given else contextlib.nullcontext():
+            parts = (predict(model, at, any_window_size=any_size) for at in feature_parts(features))
+            write_scores(out, concatenate(parts))
+
+    def _report(self, folder: Path) -> None:
+        settings, scans = self.settings, self.scans
+        scores = [read_scores(scan / name) for scan in scans for name in _SCORES.values()]
+        population = Population.of(call(scores, settings))
+        with calls_folder(folder).replaced() as staged:
+            write_population(staged, population)
+            keep_scores(staged, scores)
+        for scan, place in zip(scans, scan_folders(folder, settings.sizes), strict=True):
+            for name in (SCENARIO, OBSERVATION, MODEL):
+                shutil.copyfile(scan / name, place / name)
+            if may_be_kept(scan / _GENOME):
+                shutil.copyfile(scan / _GENOME, place / KEPT_FEATURES)
+        models = list(
+            {at.digest(): at for scan in scans for at in [read_model(scan / MODEL)]}.values()
+        )
+        features = (part for scan in scans for part in feature_parts(scan / _GENOME))
+        with new_figures(folder / EXPLANATIONS, SENTENCES) as staged:
+            write_explanations(
+                staged, explain(features, models, population, ExplainOptions()), models
+            )
