@@ -11,7 +11,9 @@ from sweepflow_scripts import COMMANDS
 
 from sweepflow import api
 from sweepflow.core.history import SizeHistory
+from sweepflow.features import featurize, rows
 from sweepflow.features.frames import Frames
+from sweepflow.features.store import feature_parts
 from sweepflow.formats.vcf_writer import write_vcf
 from sweepflow.models.classifier import score
 from sweepflow.simulation.coalescent.locus import simulate_locus
@@ -120,6 +122,27 @@ def test_the_scans_explanation_adds_up_points_at_the_sweep_and_follows_the_weigh
         for at in orders
     )
     assert salient > max(3 * random, 1)
+
+
+def test_a_genome_in_parts_is_scored_and_explained_as_a_whole_one(
+    vcf, results, scan, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(rows, "_PART_BYTES", 1)
+    monkeypatch.setattr(featurize, "_WINDOWS_PER_TASK", 1)
+    genotypes, features = tmp_path / "genotypes", tmp_path / "features"
+    sweepflow("extract", "--vcf", vcf, "--out", genotypes)
+    sweepflow("featurize", genotypes, "--scenario", results / "scenario.yaml", "--out", features)
+    assert [set(part.columns["chrom"]) for part in feature_parts(features)] == [{"1"}, {"2"}]
+    model = ("--model", results / "classifier.model")
+    sweepflow("predict", features, *model, "--out", tmp_path / "scores")
+    null = results / "follow_up/null.scores"
+    sweepflow("call", tmp_path / "scores", null, "--outdir", tmp_path / "calls")
+    assert read_rows(tmp_path / "calls/windows.tsv") == read_rows(results / "windows.tsv")
+
+    sweepflow("explain", features, *model, "--window", "1:1", "--outdir", tmp_path / "why")
+    [row] = read_rows(tmp_path / "why/explanations.tsv")
+    [whole] = api.attribute(scan[0], scan[1].take(np.array([0])), [row["class"]])
+    assert float(row["score"]) == pytest.approx(whole.score, rel=1e-3)
 
 
 def test_a_stored_model_gives_the_same_results_with_other_threads(vcf, results, tmp_path, capsys):

@@ -17,9 +17,10 @@ process EXTRACT {
     tuple val("${task.process}"), eval('sweepflow --version'), emit: versions
 
     script:
+    def genotypes = vcf.first().extension == 'records' ? [records: vcf] : [vcf: vcf]
     """
     sweepflow extract \\
-        ${flags((vcf.first().extension == 'records' ? 'records' : 'vcf'): vcf, samples: samples, mask: mask, exclude: exclude)} \\
+        ${flags(genotypes + [samples: samples, mask: mask, exclude: exclude])} \\
         ${flags(ancestral: ancestral, genetic_map: genetic_map)} \\
         ${flags(options.findAll { name, _value -> name != 'contig_aliases' })} \\
         ${piped('contig-aliases', options.contig_aliases)} \\

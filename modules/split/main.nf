@@ -17,9 +17,10 @@ process SPLIT {
     tuple val("${task.process}"), eval('sweepflow --version'), emit: versions
 
     script:
+    def source = genotypes.extension in ['pgen', 'bed'] ? [plink: genotypes] : [vcf: genotypes]
     """
     sweepflow split \\
-        ${flags([(genotypes.extension in ['pgen', 'bed'] ? 'plink' : 'vcf'): genotypes, samples: samples] + options)} \\
+        ${flags(source + [samples: samples] + options)} \\
         --outdir records \\
         ${task.ext.args ?: ''}
     """

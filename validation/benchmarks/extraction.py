@@ -13,8 +13,7 @@ import multiprocessing
 import platform
 import resource
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +24,7 @@ from threadpoolctl import threadpool_limits
 
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.formats.vcf_writer import write_vcf
+from validation.benchmarks.measuring import cpu_seconds
 from validation.helpers import sweepflow
 
 MEGABASE = 1_000_000
@@ -47,12 +47,6 @@ def unlinked_snps(individuals: int, megabases: int, per_kilobase: float) -> Iter
 def bare_loop(vcf: Path) -> None:
     for record in cyvcf2.VCF(str(vcf)):
         _ = record.POS, record.REF, record.ALT, record.FILTER, record.genotype.array()
-
-
-def cpu_seconds(work: Callable[[], None]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def measure(vcf: Path, warm_up: Path, repeats: int) -> str:

@@ -124,6 +124,12 @@ def against_msprime() -> None:
     theirs, neutral, *featurized = np.median(rounds, axis=0)
     show("msprime", f"{theirs * 1e3:.1f} ms")
     show_against(f"neutral, {neutral * 1e3:.2f} ms", theirs / neutral, "×", least=30)
+    with tempfile.TemporaryDirectory() as folder:
+        count = SimulationOptions().per_class(segments=False)
+        command = [*_simulate_command(count, Path(folder) / "simulations"), "--threads", 1]
+        written = run_command([*command, "--class", "neutral"]).cpu / count
+    work = f"`sweepflow simulate` on {count:,}, with start-up, {written * 1e3:.2f} ms"
+    show_against(work, theirs / written, "×", least=35)
     for architecture, seconds in zip(ARCHITECTURES, featurized, strict=True):
         work = f"five classes with {architecture} features, {seconds * 1e3:.2f} ms"
         show_against(work, theirs / seconds, "×", least=5)

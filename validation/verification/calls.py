@@ -18,7 +18,7 @@ import numpy as np
 
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.runtime.output import write_text
-from validation.verification import genomes, imperfect, peer_calls, real_data, rows
+from validation.verification import genomes, imperfect, peer_calls, real_data, rows, whole_genome
 from validation.verification.runs import (
     TRUE_WITHIN,
     Finding,
@@ -128,6 +128,8 @@ PARTS = {
     "background-selection": check_background_selection,
     "imperfect": imperfect.check_imperfect,
     "misspecified": imperfect.check_misspecified,
+    "whole-genome": whole_genome.check_whole_genome,
+    "resume": whole_genome.check_resume,
     "known-loci": real_data.check_known_loci,
     "human": real_data.check_human,
     "other-species": real_data.check_other_species,

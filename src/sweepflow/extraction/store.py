@@ -1,5 +1,6 @@
 """Records sorted into stretches on disk, so that neither their order nor their number matters."""
 
+import itertools
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -91,12 +92,15 @@ class RecordStore:
 
     def _write(self, items: np.ndarray, index: dict[int, Extents]) -> None:
         stretches = items["position"] // self._stretch
-        in_one = len(items) and stretches.min() == stretches.max()
-        for stretch in stretches[:1] if in_one else np.unique(stretches):
-            chosen = items if in_one else items[stretches == stretch]
-            offset = self._scratch.seek(0, os.SEEK_END)
-            index.setdefault(int(stretch), []).append((offset, len(chosen)))
-            self._scratch.write(chosen.tobytes())
+        if np.any(stretches[1:] < stretches[:-1]):
+            order = np.argsort(stretches, kind="stable")
+            items, stretches = items[order], stretches[order]
+        offset = self._scratch.seek(0, os.SEEK_END)
+        self._scratch.write(items.view(np.uint8).data)
+        bounds = np.flatnonzero(np.diff(stretches, prepend=-1, append=-1)).tolist()
+        for first, end in itertools.pairwise(bounds):
+            extent = offset + first * items.itemsize, end - first
+            index.setdefault(int(stretches[first]), []).append(extent)
 
     def _read(self, extents: Extents, dtype: np.dtype) -> np.ndarray:
         content = bytearray()

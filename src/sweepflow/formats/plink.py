@@ -1,6 +1,7 @@
 """PLINK's binary genotypes, with their tables of variants and of samples."""
 
 import contextlib
+import functools
 import itertools
 import operator
 import re
@@ -14,6 +15,7 @@ import zstandard
 
 from sweepflow.core.errors import InputError, SharedInputError
 from sweepflow.formats.batch import CALLS_AT_ONCE, Batch
+from sweepflow.formats.contig_names import ContigNames
 from sweepflow.formats.plink_names import tables_of
 from sweepflow.formats.regions import Regions, Selection
 from sweepflow.formats.text import open_text
@@ -27,6 +29,9 @@ _BIM, _FAM = ["CHROM", "ID", "CM", "POS", "ALT", "REF"], ["FID", "IID", "PAT", "
 _MALE = ("1", "M", "m")
 _ANCESTRAL, _END = re.compile(r"(?:^|;)AA=([^;]*)"), re.compile(r"(?:^|;)END=(\d+)")
 _REMEDY = "Write the files again with `plink2 --make-pgen`."
+
+# Some rows of a table, by column.
+Columns = dict[str, list[str]]
 
 
 @kernel(allocates=False)
@@ -75,7 +80,7 @@ class PlinkFile:
         if not rows or len(set(self.samples)) < len(rows):
             raise InputError(f"{samples}: it needs a line for each sample, with a name of its own.")
         self._males = np.array([row.get("SEX") in _MALE for row in rows])
-        with self._variant_table() as (comments, _, _):
+        with self._variant_table() as (comments, _):
             self.lengths, self.lengths_are_true = declared_contigs(comments)
 
     def _beside(self, candidates: Sequence[Path]) -> Path:
@@ -101,29 +106,28 @@ class PlinkFile:
             ) from error
 
     @contextlib.contextmanager
-    def _variant_table(self) -> Iterator[tuple[str, dict[str, int], Iterator[list[str]]]]:
-        """Its comments, the place of each column, and its rows."""
+    def _variant_table(self, rows: int = 1) -> Iterator[tuple[str, Iterator[Columns]]]:
+        """Its comments, and so many of its rows at a time."""
         path = self._variants
         with (
             self._reporting_damage(path),
             zstandard.open(path, "rt") if path.suffix == ".zst" else open_text(path) as file,
         ):
             comments, headings, lines = _header(file, "#CHROM")
-            places = {name: place for place, name in enumerate(headings or _BIM)}
-            yield comments, places, map(str.split, lines)
+            yield comments, _in_columns(lines, headings or _BIM, rows)
 
     def _open(self, columns: np.ndarray) -> pgenlib.PgenReader:
         """pgenlib has to know each variant's number of alleles beforehand."""
-        with self._variant_table() as (_, places, rows):
-            alternatives = map(operator.itemgetter(places["ALT"]), rows)
-            commas = np.fromiter(map(operator.methodcaller("count", ","), alternatives), np.uint8)
-            offsets = np.append(0, np.cumsum(commas + 2, dtype=np.int64)).astype(np.uintp)
+        with self._variant_table(_RECORDS_PER_BATCH) as (_, parts):
+            alternatives = itertools.chain.from_iterable(part["ALT"] for part in parts)
+            commas = np.fromiter(map(operator.methodcaller("count", ","), alternatives), np.uint16)
+            offsets = np.append(0, np.cumsum(commas + 2, dtype=np.int64)) if commas.any() else None
             return pgenlib.PgenReader(
                 bytes(self.path),
                 raw_sample_ct=len(self.samples),
                 variant_ct=len(commas),
                 sample_subset=columns.astype(np.uint32),
-                allele_idx_offsets=offsets if commas.any() else None,
+                allele_idx_offsets=offsets if offsets is None else offsets.astype(np.uintp),
             )
 
     def batches(
@@ -133,22 +137,19 @@ class PlinkFile:
         place = {name: index for index, name in enumerate(self.samples)}
         subset, columns = np.unique([place[name] for name in samples], return_inverse=True)
         size = min(_CALLS_PER_BATCH // len(subset) + 1, _RECORDS_PER_BATCH)
-        with self._open(subset) as reader, self._variant_table() as (_, places, rows):
-            read = 0
-            for contig, of_contig in itertools.groupby(rows, operator.itemgetter(places["CHROM"])):
-                self.contigs_passed.add(contig)
-                selection = Selection(contig, regions, part) if regions or part.shards > 1 else None
-                while some := list(itertools.islice(of_contig, size)):
-                    indexes, read = np.arange(read, read + len(some)), read + len(some)
-                    if selection:
-                        kept = list(map(selection.has, *_spans(some, places)))
-                        some, indexes = list(itertools.compress(some, kept)), indexes[kept]
-                    if some:
-                        batch = _described(
-                            Batch(contig, columns.tolist(), len(subset)), some, places
-                        )
-                        batch.calls = self._calls(reader, indexes, self._haploid(contig)[subset])
-                        yield batch
+        # PLINK writes chr1 as 1, but leaves the header of the VCF as it was.
+        declared = ContigNames(self.lengths)
+        with self._open(subset) as reader, self._variant_table(size) as (_, parts):
+            for name, indexes, rows in _by_contig(parts):
+                self.contigs_passed.add(contig := declared.find(name) or name)
+                if regions or part.shards > 1:
+                    kept = list(map(Selection(contig, regions, part).has, *_spans(rows)))
+                    rows = {at: list(itertools.compress(cells, kept)) for at, cells in rows.items()}
+                    indexes = indexes[kept]
+                if len(indexes):
+                    batch = _described(Batch(contig, columns.tolist(), len(subset)), rows)
+                    batch.calls = self._calls(reader, indexes, self._haploid(name)[subset])
+                    yield batch
 
     def _haploid(self, contig: str) -> np.ndarray:
         """Whose homozygous calls stand for haploid ones, as they do in PLINK's own VCF files."""
@@ -169,38 +170,50 @@ class PlinkFile:
                 yield len(some), np.frombuffer(alleles.data.toreadonly(), dtype=np.int32)
 
 
-def _cells(rows: list[list[str]], places: dict[str, int], name: str) -> list[str]:
-    return list(map(operator.itemgetter(places[name]), rows))
+def _in_columns(lines: Iterator[str], headings: list[str], rows: int) -> Iterator[Columns]:
+    while some := list(itertools.islice(lines, rows)):
+        cells = " ".join(some).split()
+        if len(cells) != len(some) * len(headings):
+            raise ValueError("a row has other columns than the header")
+        yield {name: cells[place :: len(headings)] for place, name in enumerate(headings)}
 
 
-def _spans(rows: list[list[str]], places: dict[str, int]) -> tuple[list[int], list[int]]:
-    starts = [int(text) - 1 for text in _cells(rows, places, "POS")]
-    ends = list(map(operator.add, starts, map(len, _cells(rows, places, "REF"))))
-    for index, text in enumerate(_cells(rows, places, "INFO") if "INFO" in places else ()):
+def _by_contig(parts: Iterator[Columns]) -> Iterator[tuple[str, np.ndarray, Columns]]:
+    """Runs of rows on one contig, with their indexes in the file."""
+    read = 0
+    for part in parts:
+        first = 0
+        for contig, run in itertools.groupby(part["CHROM"]):
+            own = slice(first, first := first + len(list(run)))
+            indexes = np.arange(read + own.start, read + own.stop)
+            yield contig, indexes, {name: cells[own] for name, cells in part.items()}
+        read += first
+
+
+def _spans(rows: Columns) -> tuple[list[int], list[int]]:
+    starts = [int(text) - 1 for text in rows["POS"]]
+    ends = list(map(operator.add, starts, map(len, rows["REF"])))
+    for index, text in enumerate(rows.get("INFO", ())):
         if "END=" in text and (match := _END.search(text)):
             ends[index] = int(match[1])
     return starts, ends
 
 
-def _described(batch: Batch, rows: list[list[str]], places: dict[str, int]) -> Batch:
+def _described(batch: Batch, rows: Columns) -> Batch:
     """With all but its calls."""
-    batch.starts, batch.ends = _spans(rows, places)
-    batch.ploidies = np.full(len(rows), 2)
-    pairs = list(map(operator.itemgetter(places["REF"], places["ALT"]), rows))
+    batch.starts, batch.ends = _spans(rows)
+    batch.ploidies = np.full(len(batch.starts), 2)
     # A .bim file has 0 for an allele that was never seen.
-    absent = (".", "0") if places["REF"] > places["ALT"] else (".",)
-    alleles = {
-        (first, others): (
-            "N" if first in absent else first,
-            *(others not in absent) * others.split(","),
-        )
-        for first, others in set(pairs)
-    }
-    batch.alleles = list(map(alleles.__getitem__, pairs))
-    if "FILTER" in places:
-        filters = enumerate(_cells(rows, places, "FILTER"))
-        batch.filtered = [index for index, text in filters if text not in ("PASS", ".")]
-    if "INFO" in places and any("AA=" in text for text in _cells(rows, places, "INFO")):
-        matches = map(_ANCESTRAL.search, _cells(rows, places, "INFO"))
-        batch.ancestral = [match and match[1] for match in matches]
+    absent = (".", "0") if list(rows) == _BIM else (".",)
+
+    @functools.cache
+    def alleles(reference: str, others: str) -> tuple[str, ...]:
+        listed = [] if others in absent else others.split(",")
+        return "N" if reference in absent else reference, *listed
+
+    batch.alleles = list(map(alleles, rows["REF"], rows["ALT"]))
+    filters = enumerate(rows.get("FILTER", ()))
+    batch.filtered = [index for index, text in filters if text not in ("PASS", ".")]
+    if "AA=" in " ".join(infos := rows.get("INFO", ())):
+        batch.ancestral = [match and match[1] for match in map(_ANCESTRAL.search, infos)]
     return batch

@@ -63,7 +63,8 @@ class Selection:
 
     def __init__(self, contig: str, regions: Regions | None, part: Shards) -> None:
         bases = regions.on(contig) if regions else intervals.span(0, OPEN_END)
-        self._starts, self._ends = (np.empty((0, 2)) if bases is None else bases).T.tolist()
+        self._starts: list[int] = [] if bases is None else bases[:, 0].tolist()
+        self._ends: list[int] = [] if bases is None else bases[:, 1].tolist()
         self._shards, self._turn = part.shards, part.shard + zlib.crc32(contig.encode())
 
     def place_of(self, start: int) -> int:

@@ -67,8 +67,12 @@ def cell_statistics(
     accessible = intervals.bases_between(inside.accessible, cuts) / np.diff(cuts)
     scale = 1 / np.where(accessible < LEAST_ACCESSIBLE, np.nan, accessible)
     bounds = np.searchsorted(inside.positions, cuts)
-    rows = (np.ascontiguousarray(at) for at in (inside.alleles, inside.missing, inside.polarised))
-    counts, classes, (seen, expected) = _count(*rows, inside.chromosomes, bounds)
+    alleles, missing, polarised = map(
+        np.ascontiguousarray, (inside.alleles, inside.missing, inside.polarised)
+    )
+    counts, classes, (seen, expected) = _count(
+        alleles, missing, polarised, inside.chromosomes, bounds
+    )
     of_derived = np.full((len(DERIVED_LIMITS), count), np.nan)
     if derived:
         snps, known = np.diff(bounds), classes.sum(axis=0)
