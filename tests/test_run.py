@@ -101,6 +101,13 @@ def test_the_scan_is_the_same_backward_and_whatever_else_is_scanned(scan):
     assert ends[features.usable] == pytest.approx(11 * model.definition.window_size, rel=1e-4)
 
 
+def test_a_long_contig_is_scanned_in_pieces_as_it_is_whole(scan, monkeypatch):
+    whole = score(*scan)
+    monkeypatch.setattr(scan[0].design.module, "_LONGEST_PIECE", 7)
+    for name, values in score(*scan).items():
+        np.testing.assert_allclose(values, whole[name], rtol=1e-3, atol=1e-4)
+
+
 def test_the_scans_explanation_adds_up_points_at_the_sweep_and_follows_the_weights(scan):
     model, features = scan
     size, columns = model.definition.window_size, features.columns

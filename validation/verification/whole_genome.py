@@ -29,7 +29,7 @@ _TABLES = (
 )
 _MOST_MEMORY = 1.5e9
 # The files that show a run to be reading, to be training, and to be at its second population.
-_STAGES = ("records/0", "populations/P01/scan/training.features", "populations/P01/results")
+_STAGES = ("records/0-1-of-*", "populations/P01/scan/training.features", "populations/P01/results")
 
 
 def _inputs(cohort: Cohort, outdir: Path) -> list[object]:
@@ -106,9 +106,9 @@ def check_whole_genome(options: argparse.Namespace) -> Iterator[Finding]:
     yield from _tasks(folder / "trace.tsv")
 
 
-def _kill_at(command: Sequence[object], mark: Path) -> None:
+def _kill_at(command: Sequence[object], folder: Path, mark: str) -> None:
     with subprocess.Popen([*map(str, command)], stderr=subprocess.DEVNULL, process_group=0) as run:
-        while not mark.exists():
+        while not any(folder.glob(mark)):
             if run.poll() is not None:
                 raise RuntimeError(f"the run ended before it made {mark}")
             time.sleep(0.02)
@@ -116,7 +116,7 @@ def _kill_at(command: Sequence[object], mark: Path) -> None:
 
 
 def check_resume(options: argparse.Namespace) -> Iterator[Finding]:
-    cohort = Cohort([50] * 4, 2, 50, spacing=25, seed=options.seed)
+    cohort = Cohort([100] * 4, 2, 50, spacing=25, seed=options.seed)
     plain, killed = (
         [*SWEEPFLOW, "run", *_inputs(cohort, CACHE / name), "--replicates", 200]
         for name in ("plain", "killed")
@@ -124,7 +124,7 @@ def check_resume(options: argparse.Namespace) -> Iterator[Finding]:
     run_command([*plain, "--threads", 1])
     killed += ["--threads", options.threads, "--resume"]
     for stage in _STAGES:
-        _kill_at(killed, CACHE / "killed" / WORK / stage)
+        _kill_at(killed, CACHE / "killed" / WORK, stage)
     run_command(killed)
     yield _same_tables("killed three times", cohort, CACHE / "plain", CACHE / "killed")
     yield Finding(not (CACHE / "killed" / WORK).exists(), "  its work folder is gone")

@@ -1,10 +1,18 @@
 """Looking into the network that runs along chromosomes."""
 
+import functools
+
 import numpy as np
 
 from sweepflow.core.frames import CENTRAL_WINDOW
 from sweepflow.explanation.attribution import Attribution, Panel, centred
-from sweepflow.explanation.gradients import along_path, filter_panels, path_shares, typical_neutral
+from sweepflow.explanation.gradients import (
+    along_path,
+    filter_panels,
+    path_shares,
+    typical_neutral,
+    with_slopes,
+)
 from sweepflow.features.frames import Frames
 from sweepflow.models.architectures import density
 from sweepflow.models.backend import keras, tf
@@ -23,7 +31,7 @@ class CurveGradients:
     """
 
     def __init__(self, model: Model) -> None:
-        self._model, self._scanner = model, density.Scanner(model.weights)
+        self._model, self._scanner = model, density.Scanner.of(model.weights)
         self._reach, self._names = (
             density.reach(model.weights),
             density.input_names(model.definition.names),
@@ -33,6 +41,10 @@ class CurveGradients:
         network = self._scanner.network
         outputs = [layer.output for layer in network.layers if isinstance(layer, Along)]
         self._convolutions = keras.Model(network.inputs, outputs)
+        inputs = [tf.TensorSpec(each.shape) for each in network.inputs]
+        signature = [inputs, tf.TensorSpec((), tf.int32), tf.TensorSpec([len(model.classes)])]
+        slopes = functools.partial(with_slopes, self._weighted)
+        self._slopes = tf.function(lambda *given: slopes(*given), signature, autograph=False)
 
     def inputs(self, arrays: Arrays, row: int) -> tuple[list[np.ndarray], int]:
         """And which of their windows is the row's."""
@@ -44,10 +56,15 @@ class CurveGradients:
     def baseline(self, inputs: list[np.ndarray]) -> list[np.ndarray]:
         return [np.tile(each, (1, inputs[0].shape[1], 1)) for each in self._neutral]
 
-    def scores(self, inputs: list[tf.Tensor], centre: int, label: str) -> tf.Tensor:
-        weights = centred(label, self._model.classes) / self._model.temperature
+    def _weights(self, label: str) -> np.ndarray:
+        return (centred(label, self._model.classes) / self._model.temperature).astype(np.float32)
+
+    def _weighted(self, inputs: list[tf.Tensor], centre: int, weights: np.ndarray) -> tf.Tensor:
         logits = self._scanner.outputs(inputs)[2][:, centre - CENTRAL_WINDOW]
-        return tf.reduce_sum(logits * weights.astype(np.float32), axis=1)
+        return tf.reduce_sum(logits * weights, axis=1)
+
+    def scores(self, inputs: list[tf.Tensor], centre: int, label: str) -> tf.Tensor:
+        return self._weighted(inputs, centre, self._weights(label))
 
     def _padded(self, values: np.ndarray, centre: int) -> np.ndarray:
         """values: (windows, names)."""
@@ -57,7 +74,7 @@ class CurveGradients:
     def attribution(self, arrays: Arrays, row: int, label: str, method: str) -> Attribution:
         inputs, centre = self.inputs(arrays, row)
         score, neutral, found = along_path(
-            lambda path: self.scores(path, centre, label),
+            lambda path: self._slopes(path, centre, self._weights(label)),
             self.baseline(inputs),
             inputs,
             method,

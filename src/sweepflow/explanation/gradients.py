@@ -16,6 +16,8 @@ def path_shares(steps: int) -> np.ndarray:
 
 
 PATH_SHARES = path_shares(64)
+# Every layer's values are kept for each point, until its gradient is known.
+_POINTS_AT_ONCE = 36
 
 
 def mirrored_scores(
@@ -32,29 +34,43 @@ def typical_neutral(model: Model, name: str, axis: int | tuple[int, ...]) -> np.
     return np.ma.median(np.ma.masked_invalid(model.weights[f"neutral/{name}"]), axis).filled(np.nan)
 
 
+def with_slopes(
+    score: Callable[..., tf.Tensor], path: list[tf.Tensor], *others: object
+) -> tuple[tf.Tensor, list[tf.Tensor]]:
+    """Each row's score, and its gradient for each of the inputs."""
+    with tf.GradientTape() as tape:
+        tape.watch(path)
+        scores = score(path, *others)
+    return scores, tape.gradient(scores, path)
+
+
 def along_path(
-    score: Callable[[list[tf.Tensor]], tf.Tensor],
+    slopes: Callable[[list[tf.Tensor]], tuple[tf.Tensor, list[tf.Tensor]]],
     starts: list[np.ndarray],
     ends: list[np.ndarray],
     method: str,
     shares: np.ndarray = PATH_SHARES,
 ) -> tuple[float, float, list[np.ndarray]]:
-    """The scores of one row's inputs and of its baseline, and each input's attribution."""
+    """The scores of one row's inputs and of its baseline, and each input's attribution.
+
+    slopes: see `with_slopes`.
+    """
     integrated = method != "gradient"
     shares = shares[: None if integrated else 2, None, None]
     changes = [end - start for end, start in zip(ends, starts, strict=True)]
-    path = [
-        tf.constant(start + shares * change, tf.float32)
-        for start, change in zip(starts, changes, strict=True)
-    ]
-    with tf.GradientTape() as tape:
-        tape.watch(path)
-        scores = score(path)
+    scores, parts = [], []
+    for some in np.array_split(shares, -(-len(shares) // _POINTS_AT_ONCE)):
+        path = [start + some * change for start, change in zip(starts, changes, strict=True)]
+        own, gradients = slopes([tf.constant(each, tf.float32) for each in path])
+        scores += own.numpy().tolist()
+        parts.append([each.numpy() for each in gradients])
     found = [
-        along.numpy()[2:].mean(axis=0) * change[0] if integrated else along.numpy()[0]
-        for along, change in zip(tape.gradient(scores, path), changes, strict=True)
+        along[2:].mean(axis=0) * change[0] if integrated else along[0]
+        for along, change in zip(
+            map(np.concatenate, zip(*parts, strict=True)), changes, strict=True
+        )
     ]
-    return float(scores[0]), float(scores[1]), found
+    return scores[0], scores[1], found
 
 
 def convolutions_of(network: keras.Model) -> keras.Model:
@@ -99,7 +115,10 @@ class Gradients:
 
     def attribution(self, arrays: Arrays, row: int, label: str, method: str) -> Attribution:
         score, neutral, found = along_path(
-            lambda path: self.scores(path, label), self.baseline, self.inputs(arrays, row), method
+            lambda path: with_slopes(self.scores, path, label),
+            self.baseline,
+            self.inputs(arrays, row),
+            method,
         )
         panels = [
             Panel(title, names, values)

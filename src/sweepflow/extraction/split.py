@@ -21,6 +21,8 @@ from sweepflow.runtime.progress import Progress
 _POPULATIONS_PER_PASS = 200
 # Indexed files are read in shards of at least so many bytes, and about so many shards in all.
 _LEAST_SHARD, _MOST_SHARDS = 2**23, 64
+# Every shard looks up every contig, which is worth while only with so many bytes for each.
+_BYTES_PER_CONTIG = 20_000
 
 # Is told of each batch as it is read; see `Dataset.admit`.
 Watch = Callable[[str, bool], None]
@@ -42,7 +44,8 @@ def source_of(file: Reader, part: Shards) -> Source:
 def shards_of(files: Sequence[Reader]) -> list[tuple[Reader, Shards]]:
     """The pieces of reading, which processes can share and a stopped run need not repeat."""
     sizes = [file.path.stat().st_size for file in files]
-    least = max(_LEAST_SHARD, sum(sizes) / _MOST_SHARDS)
+    contigs = max(len(file.lengths) for file in files)
+    least = max(_LEAST_SHARD, sum(sizes) / _MOST_SHARDS, _BYTES_PER_CONTIG * contigs)
     return [
         (file, Shards(shard=shard + 1, shards=count))
         for file, size in zip(files, sizes, strict=True)

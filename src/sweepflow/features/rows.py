@@ -21,7 +21,7 @@ from sweepflow.simulation.batches import Simulated
 AnyRows = TypeVar("AnyRows", bound="Rows")
 
 # Rows are stored, read and scored in parts of about so many bytes, or of one contig.
-_PART_BYTES = 2**26
+_PART_BYTES = 2**24
 
 
 class Observed(JsonRecord):

@@ -11,8 +11,9 @@ import tensorflow as tf
 
 __all__ = ["keras", "tf"]
 
-# The number of threads changes the order of sums, so it cannot follow --threads.
-_THREADS = 2
+# The number of threads changes the order of sums, so it cannot follow --threads. A second one
+# would spend most of its time waiting, since the networks are small.
+_THREADS = 1
 
 tf.config.threading.set_intra_op_parallelism_threads(_THREADS)
 tf.config.threading.set_inter_op_parallelism_threads(1)

@@ -24,7 +24,7 @@ class Architecture:
     methods: tuple[str, ...] = GRADIENT_METHODS
     has_bands: bool = False
     scans: bool = False
-    training_seconds: float = 0.003
+    training_seconds: float = 0.001
 
     @property
     def reads_snps(self) -> bool:
@@ -44,6 +44,7 @@ _ALL = (
         "several scales",
         ("statistics", "bins", "spans", "cells"),
         scans=True,
+        training_seconds=0.0045,
     ),
     Architecture(
         "multiscale",

@@ -104,7 +104,7 @@ class Analysis:
             of_null = functools.partial(featurize_into, scan / _NULL, [null], self.request)
             if not trains:
                 of_null(threads)
-            # Training can use little more than one core.
+            # Training uses one core.
             with aside(of_null, threads if trains else 1):
                 self._provide_model(scan, trains=trains)
         model = read_model(settings.model or scan / MODEL)

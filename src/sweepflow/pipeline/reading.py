@@ -58,7 +58,10 @@ def read_shards(
     threads: int,
 ) -> list[Path]:
     """Returns the folder of each shard. Those that are there already are not read again."""
-    shards = [(folder / str(number), *shard) for number, shard in enumerate(shards_of(files))]
+    shards = [
+        (folder / f"{files.index(file)}-{part.shard}-of-{part.shards}", file, part)
+        for file, part in shards_of(files)
+    ]
     left = [shard for shard in shards if not shard[0].exists()]
     watch = dataset.admit if min(threads, len(left)) == 1 else None
     work = functools.partial(_read_shard, populations=populations, options=options, watch=watch)

@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from sweepflow.core.errors import WorkerKilled
-from sweepflow.runtime.progress import progress
+from sweepflow.runtime.progress import Progress, progress
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -74,6 +74,7 @@ def _exit_with_parent() -> None:
 
 def _serve(descriptor: int) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    Progress.is_shown = False
     with Connection(descriptor) as connection, contextlib.suppress(EOFError, ConnectionError):
         while True:
             function, task = connection.recv()

@@ -16,10 +16,14 @@ SECONDS_BETWEEN_LINES = 30
 
 
 class Progress:
+    # A worker leaves it to its parent.
+    is_shown = True
+
     def __init__(self, description: str, unit: str, total: int | None = None) -> None:
-        # A worker leaves it to its parent, as does a program that has not asked for messages.
-        shown = None if logger.isEnabledFor(logging.INFO) else True
-        self._bar = tqdm(desc=description, unit=f" {unit}", total=total, disable=shown, leave=False)
+        hidden = None if Progress.is_shown else True
+        self._bar = tqdm(
+            desc=description, unit=f" {unit}", total=total, disable=hidden, leave=False
+        )
         self._description, self._unit, self._total, self._done = description, unit, total, 0
         self._started = self._logged = time.monotonic()
 

@@ -24,18 +24,20 @@ _SHORTEST = 0.5
 class _Marks(NamedTuple):
     """The stretch's start, each SNP and the stretch's end: in windows of length, and in cells.
 
-    wide: whether each word of 64 SNPs spans enough for a run that counts to lie within it.
+    lows, highs: the lengths at the first and the last of each word of 64 SNPs. The stretch's start
+        is the last of the lows.
     """
 
     lengths: np.ndarray
     cells: np.ndarray
-    wide: np.ndarray
+    lows: np.ndarray
+    highs: np.ndarray
 
     @classmethod
     def of(cls, lengths: np.ndarray, cells: np.ndarray) -> "_Marks":
         firsts = np.arange(1, len(lengths) - 1, 64)
         lasts = np.minimum(firsts + 63, len(lengths) - 2)
-        return cls(lengths, cells, lengths[lasts] - lengths[firsts] >= _SHORTEST)
+        return cls(lengths, cells, lengths[np.append(firsts, 0)], lengths[lasts])
 
 
 @kernel()
@@ -72,19 +74,32 @@ def _add_run(marks: _Marks, first: int, last: int, steps: np.ndarray) -> None:
 
 
 @kernel(allocates=False, inline=True)
-def _add_runs(breaks: np.ndarray, marks: _Marks, steps: np.ndarray) -> None:
-    previous = 0
-    for word in range(len(breaks)):
-        bits = breaks[word]
+def _last_mark(breaks: np.ndarray, word: int) -> int:
+    """Of a word that has a break; one beyond the last stands for the stretch's start."""
+    return 64 * word + highest_bit(breaks[word]) + 1 if word < len(breaks) else 0
+
+
+@kernel(allocates=False)
+def _add_runs(breaks: np.ndarray, marks: _Marks, steps: np.ndarray, ends: np.ndarray) -> None:
+    """ends: (words + 1, 2), for the words in which a long run may end and those where it began."""
+    count, before = np.uint64(0), np.uint64(len(breaks))
+    # Most words end no long run. This loop sifts them out without a branch to guess wrong.
+    for word in range(np.uint64(len(breaks))):
+        broken = breaks[word] != 0
+        ends[count, 0], ends[count, 1] = word, before
+        count += np.uint64(broken & (marks.highs[word] - marks.lows[before] >= _SHORTEST))
+        before = np.uint64(word) if broken else before
+    for index in range(np.int64(count)):
+        word = ends[index, 0]
+        previous, bits = _last_mark(breaks, ends[index, 1]), breaks[word]
         while bits:
             rest = bits & (bits - np.uint64(1))
             mark = 64 * word + popcount((bits ^ rest) - np.uint64(1)) + 1
             _add_run(marks, previous, mark, steps)
-            if not marks.wide[word]:
-                previous = 64 * word + highest_bit(bits) + 1
+            if marks.highs[word] - marks.lengths[mark] < _SHORTEST:
                 break
             previous, bits = mark, rest
-    _add_run(marks, previous, len(marks.cells) - 1, steps)
+    _add_run(marks, _last_mark(breaks, int(before)), len(marks.cells) - 1, steps)
 
 
 @kernel()
@@ -100,8 +115,9 @@ def _coverage(
         np.empty((3, words), dtype=np.uint64),
         np.zeros((3, len(RUN_LENGTHS), cells + 2)),
     )
+    ends = np.empty((words + 1, 2), dtype=np.int64)
     for one in range(count):
-        _add_runs(heterozygous[one], by_bases, steps[_HOMOZYGOUS])
+        _add_runs(heterozygous[one], by_bases, steps[_HOMOZYGOUS], ends)
         for other in range(one):
             for word in range(words):
                 compared = called[one, word] & called[other, word]
@@ -109,9 +125,9 @@ def _coverage(
                 breaks[0, word] = (low | high) & compared
                 breaks[1, word] = low & high & compared | heterozygous[one, word]
                 breaks[2, word] = low & high & compared | heterozygous[other, word]
-            _add_runs(breaks[0], by_snps if haplotypes else by_bases, steps[_IDENTICAL])
+            _add_runs(breaks[0], by_snps if haplotypes else by_bases, steps[_IDENTICAL], ends)
             for index in range(1, 1 if haplotypes else 3):
-                _add_runs(breaks[index], by_snps, steps[_CARRIER])
+                _add_runs(breaks[index], by_snps, steps[_CARRIER], ends)
     pairs = count * (count - 1) // 2
     for kind, total in enumerate((count, pairs, 2 * pairs)):
         for row in steps[kind]:

@@ -39,6 +39,7 @@ _FRAME_STEPS, _SEGMENT_STEPS = (1, 3, 9, 12, 2), (1, 3, 9, 27, 2)
 _ARRAYS = {"windows": ("statistics", "spans"), "bins": ("bins",), "cells": ("cells",)}
 _PARTS = {"windows": 1, "bins": BINS_PER_WINDOW, "cells": CELLS_PER_WINDOW}
 _WINDOWS_AT_ONCE, _WINDOWS_FOR_SCALING = 2000, 10_000
+_LONGEST_PIECE = 4096
 _ONE_UNPOLARISED_IN = 9
 _SHARPNESSES = np.geomspace(0.5, 1.5, 25)
 _OUTCOMES = PLACES * len(SWEEP_CLASSES)
@@ -181,11 +182,20 @@ def _class_logits(curve: tf.Tensor) -> tf.Tensor:
 class Scanner:
     """A trained network. Its answer is the mean of those for a stretch and for its mirror image."""
 
+    _last: "Scanner | None" = None
+
     def __init__(self, weights: network.Arrays) -> None:
-        self._weights, self.network = weights, _network(weights)
+        self.weights, self.network = weights, _network(weights)
         network.load_weights(self.network, weights)
         shapes = [tf.TensorSpec(each.shape) for each in self.network.inputs]
         self._compiled = tf.function(self.outputs, autograph=False).get_concrete_function(shapes)
+
+    @classmethod
+    def of(cls, weights: network.Arrays) -> "Scanner":
+        """The last one is kept, since a genome comes in many parts and tracing takes a while."""
+        if cls._last is None or cls._last.weights is not weights:
+            cls._last = cls(weights)
+        return cls._last
 
     def outputs(self, inputs: list[tf.Tensor]) -> list[tf.Tensor]:
         """The curve of either kind of sweep, and the logits of ranges, classes and decoys."""
@@ -197,18 +207,24 @@ class Scanner:
         return [tf.reduce_logsumexp(curve, axis=3), heads, _class_logits(curve), decoys]
 
     def inputs(self, windows: network.Arrays, first: int, end: int) -> list[np.ndarray]:
-        scaled = _scaled(self._weights, windows, slice(first, end))
+        scaled = _scaled(self.weights, windows, slice(first, end))
         return [each.reshape(1, -1, each.shape[-1]) for each in scaled]
 
     def scan(self, windows: network.Arrays, first: int, end: int) -> list[np.ndarray]:
         """One stretch at a time, since the order of sums may follow the size of a batch."""
-        inputs = [tf.constant(each) for each in self.inputs(windows, first, end)]
-        return [each.numpy()[0] for each in self._compiled(inputs)]
+        margin, pieces = reach(self.weights) + CENTRAL_WINDOW, []
+        # A long one is taken in pieces, each with all that it depends on.
+        for start in range(first, end, _LONGEST_PIECE):
+            low, high = max(start - margin, first), min(start + _LONGEST_PIECE + margin, end)
+            inputs = [tf.constant(each) for each in self.inputs(windows, low, high)]
+            own = slice(start - low, start - low + _LONGEST_PIECE)
+            pieces.append([each.numpy()[0, own] for each in self._compiled(inputs)])
+        return [np.concatenate(each) for each in zip(*pieces, strict=True)]
 
 
 def predict(weights: network.Arrays, frames: Frames) -> dict[str, np.ndarray]:
     """positions: (rows, 3), see `position_quantiles`. decoys: (rows, DECOYS), probabilities."""
-    scanner, order = Scanner(weights), np.argsort(frames.stretches[:, 0], kind="stable")
+    scanner, order = Scanner.of(weights), np.argsort(frames.stretches[:, 0], kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(frames.stretches[order, 0])) + 1)
     logits, ranges, positions, decoys = [], [], [], []
     for rows in progress(groups, "Scanning", "stretches"):
