@@ -86,7 +86,7 @@ def test_each_size_has_a_folder_and_the_report_shows_all(inputs, tmp_path, capsy
     )
     assert "window size 50000 against 40000" in refusal(capsys, "run", *again)
     sweepflow("run", *again, "--one-model")
-    assert [path.name for path in (out / "all").iterdir() if path.is_dir()] == ["explanations"]
+    assert {path.name for path in (out / "all").glob("*/")} == {"explanations", "follow_up"}
     best = read_rows(out / "all/candidates.tsv")[0]
     assert abs(int(best["peak"]) - PLANTED["chr1"].position) < 100_000
     assert "alpha" not in best

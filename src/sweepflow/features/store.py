@@ -77,8 +77,8 @@ def write_features(
     part: Rows | None = next(parts)
     assert part is not None
     agreement, count = Agreement(part), 0
-    # Floating-point values hardly compress.
-    with create_archive(path, part.kind, compress=False) as archive:
+    # Features hardly compress, but most of a null's scores are columns that repeat.
+    with create_archive(path, part.kind, compress=part.kind == "scores") as archive:
         archive.metadata["definition"] = asdict(part.definition)
         while part is not None:
             agreement.add(part)

@@ -8,6 +8,7 @@ import numpy as np
 
 from sweepflow.core.frames import DECOYS, NEAREST_SWEEPS
 from sweepflow.core.genotypes import Genotypes, pack_bits, unpack_bits
+from sweepflow.core.priors import Prior
 
 # By `DECOYS`: how often each is drawn, and the range of its length in windows.
 _SHARES = (0.55, 0.3, 0.15)
@@ -24,16 +25,13 @@ class Decoy(NamedTuple):
     end: int
 
 
-def _log_uniform(bounds: tuple[float, float], generator: np.random.Generator) -> float:
-    return float(np.exp(generator.uniform(*np.log(bounds))))
-
-
 def draw_decoy(
     length: int, window_size: int, sweeps: Sequence[float], generator: np.random.Generator
 ) -> Decoy | None:
     """None if it would lie at one of the sweeps, whose positions are given."""
     kind = int(generator.choice(len(DECOYS), p=_SHARES))
-    middle, reach = generator.uniform(0, length), _log_uniform(_LENGTHS[kind], generator) / 2
+    middle = generator.uniform(0, length)
+    reach = Prior(log_uniform=_LENGTHS[kind]).draw(generator) / 2
     if any(abs(middle - site) < (reach + NEAREST_SWEEPS) * window_size for site in sweeps):
         return None
     start, end = np.clip(middle + window_size * np.array([-reach, reach]), 0, length)
@@ -71,7 +69,7 @@ def add_decoy(
     inside = slice(*np.searchsorted(genotypes.positions, [decoy.start, decoy.end]))
     alleles, count = genotypes.alleles.copy(), genotypes.chromosomes
     haplotypes = unpack_bits(alleles[inside], count)
-    added = int(len(haplotypes) * _log_uniform(_DIVERGENCE, generator))
+    added = int(len(haplotypes) * Prior(log_uniform=_DIVERGENCE).draw(generator))
     if DECOYS[decoy.kind] == "deletion":
         _deleted(haplotypes, ploidy, generator)
         differences = np.empty((0, count), dtype=bool)

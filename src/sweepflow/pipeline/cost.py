@@ -22,7 +22,7 @@ _TRIAL_REPLICATES = 12
 # Measured on one core of an AMD EPYC; docs/performance.md has the runs. In seconds: loading
 # TensorFlow and drawing the report; calling and explaining a population; and for each window.
 _ONCE, _PER_SCAN, _PER_WINDOW = 8, 5, 5e-4
-# In bytes: a run with its network but without its data; a worker; and each window in the tables and the report.
+# In bytes: a run with its network but without data; a worker; and each window in the report.
 _PARENT, _WORKER, _IN_TABLES = 1100e6, 350e6, 1500
 # Training holds its features, and a copy at half precision.
 _TRAINING_COPIES = 1.5

@@ -15,7 +15,8 @@ _PATTERNS = {
     "model": MODEL,
 }
 _REMEDIES = {
-    "scores": "Give a population's folder, such as OUTDIR/all, or files from predict.",
+    "scores": "Give a population's folder, such as OUTDIR/all, or files from predict. Release "
+    "0.1.0 kept none in its folders.",
     "features": "Give a population's folder, such as OUTDIR/all, or files from featurize. Those "
     "of a network that reads SNPs are not kept, since they hold genotypes.",
     "model": "Give --model.",

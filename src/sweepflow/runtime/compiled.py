@@ -1,6 +1,7 @@
 """Compiling kernels with Numba, once per installation and not once per task."""
 
 import atexit
+import contextlib
 import functools
 import hashlib
 import inspect
@@ -37,7 +38,8 @@ def _is_writable(folder: Path) -> bool:
 def _of_this_node() -> Path | None:
     """A folder for what outlasts a task without a home. It holds code, so it must be the user's."""
     folder = Path(tempfile.gettempdir()) / f"sweepflow-kernels-{os.getuid()}"
-    folder.mkdir(mode=0o700, exist_ok=True)
+    with contextlib.suppress(FileExistsError):
+        folder.mkdir(mode=0o700)
     found = folder.lstat()
     return folder if (found.st_uid, found.st_mode & 0o077) == (os.getuid(), 0) else None
 
