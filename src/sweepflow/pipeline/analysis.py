@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import shutil
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,8 +13,9 @@ from sweepflow.explanation.explain import explain
 from sweepflow.explanation.options import ExplainOptions
 from sweepflow.extraction.genome import Genome
 from sweepflow.features.featurize import Request
+from sweepflow.features.paged import paged
 from sweepflow.features.rows import concatenate
-from sweepflow.features.store import feature_parts, read_features
+from sweepflow.features.store import feature_parts
 from sweepflow.models.balancing import balance
 from sweepflow.models.classifier import predict
 from sweepflow.models.model import Model
@@ -119,9 +121,9 @@ class Analysis:
             with whole_file(path) as scratch:
                 shutil.copyfile(settings.model or self.scans[0] / MODEL, scratch)
         elif not path.exists():
-            write_model(
-                path, train(balance(read_features(scan / _TRAINING), settings.seed), settings)
-            )
+            with tempfile.TemporaryDirectory(dir=scan) as folder:
+                examples = paged(feature_parts(scan / _TRAINING), Path(folder))
+                write_model(path, train(balance(examples, settings.seed), settings))
         (scan / _TRAINING).unlink(missing_ok=True)
 
     def _score(self, model: Model, features: Path, out: Path) -> None:

@@ -24,8 +24,8 @@ _TRIAL_REPLICATES = 12
 _ONCE, _PER_SCAN, _PER_WINDOW = 8, 5, 5e-4
 # In bytes: a run with its network but without data; a worker; and each window in the report.
 _PARENT, _WORKER, _IN_TABLES = 1100e6, 350e6, 1500
-# Training holds its features, and a copy at half precision.
-_TRAINING_COPIES = 1.5
+# The features for training are in memory at half precision, and a part of them in full.
+_TRAINING_COPIES = 0.7
 
 
 def _cpu_seconds() -> float:
