@@ -40,8 +40,9 @@ def test_the_scenario_example(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_demo_finds_its_sweeps_and_so_do_the_steps(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    demo, _, steps = blocks("usage.md", "sh")
-    run_commands(demo + steps)
+    demo, _, follow_ups, steps = blocks("usage.md", "sh")
+    run_commands(demo + follow_ups.replace("results/", "demo/") + steps)
+    assert len(read_rows(Path("looser/sweeps.tsv"))) >= 2
     truth = {row["chrom"]: row for row in read_rows(Path("demo/truth.tsv"))}
     regions = read_rows(Path("demo/all/sweeps.tsv"))
     assert {(row["chrom"], row["class"]) for row in regions} == {("chr1", "hard"), ("chr2", "soft")}
