@@ -117,6 +117,7 @@ def test_what_plink2_makes_of_a_vcf(tmp_path):
         ("c.bim", lambda content: content.replace(b" 400 ", b" x "), "c.bim: a line lacks"),
         ("c.bim", lambda content: content[:-6], "c.bim: a line lacks"),
         ("c.fam", lambda content: content.replace(b"s01", b"s00"), "a name of its own"),
+        ("c.fam", lambda content: content.replace(b"s01", b"s 1"), "c.fam: .* a space within"),
         ("c.fam", None, "there is no c.fam"),
     ],
 )

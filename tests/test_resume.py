@@ -59,11 +59,17 @@ def test_a_run_that_is_stopped_at_every_step_ends_as_one_that_never_was(
     for step in range(len(STEPS)):
         stopped(monkeypatch, step, outdir=tmp_path, resume=True, **options)
         assert [path.name for path in tmp_path.iterdir()] == ["sweepflow.work"]
-    api.run(outdir=tmp_path, resume=True, **options | {"threads": 2})
+    api.run(outdir=tmp_path, resume=True, **options)
     assert contents(tmp_path) == contents(finished)
     assert {path.name for path in tmp_path.iterdir()} == {path.name for path in finished.iterdir()}
     with pytest.raises(api.InputError, match="give --overwrite"):
         api.run(outdir=tmp_path, resume=True, **options)
+
+
+def test_more_threads_may_finish_what_one_began(options, finished, tmp_path, monkeypatch):
+    stopped(monkeypatch, 1, outdir=tmp_path, **options)
+    api.run(outdir=tmp_path, resume=True, **options | {"threads": 3})
+    assert contents(tmp_path) == contents(finished)
 
 
 def test_changed_options_or_inputs_are_refused_and_lose_nothing(options, tmp_path, monkeypatch):

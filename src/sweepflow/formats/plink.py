@@ -51,8 +51,8 @@ def _header(file: TextIO, mark: str) -> tuple[str, list[str] | None, Iterator[st
     """The comments above a table, its headings if they start as `mark` does, and its rows."""
     comments = ""
     for line in file:
-        if re.match(mark, line):
-            return comments, line[1:].split(), filter(str.strip, file)
+        if re.match(mark, line, re.IGNORECASE):
+            return comments, line[1:].upper().split(), filter(str.strip, file)
         if line.strip() and not line.startswith("#"):
             return comments, None, filter(str.strip, itertools.chain([line], file))
         comments += line
@@ -73,7 +73,10 @@ class PlinkFile:
         self._variants, samples = (self._beside(each) for each in tables_of(path))
         with self._reporting_damage(samples), open_text(samples) as file:
             _, headings, lines = _header(file, "#[FI]ID")
-            rows = [dict(zip(headings or _FAM, line.split(), strict=False)) for line in lines]
+            cells = [line.split() for line in lines]
+            # A .fam file may have any number of phenotypes.
+            headings = headings or _FAM + [""] * (len(cells[0]) - len(_FAM) if cells else 0)
+            rows = [dict(zip(headings, each, strict=True)) for each in cells]
             self.samples = [row["IID"] for row in rows]
             if len(set(self.samples)) < len(rows):
                 self.samples = [f"{row.get('FID', 0)}_{row['IID']}" for row in rows]
@@ -96,7 +99,8 @@ class PlinkFile:
             raise
         except (LookupError, ValueError, zstandard.ZstdError) as error:
             raise SharedInputError(
-                f"{path}: a line lacks a column, or has text for a number. {_REMEDY}"
+                f"{path}: a line lacks a column, has a space within one, or has text for a "
+                f"number. {_REMEDY}"
             ) from error
         except RuntimeError as error:
             cause = error.args[0].decode() if isinstance(error.args[0], bytes) else error.args[0]

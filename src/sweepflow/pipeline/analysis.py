@@ -84,8 +84,6 @@ class Analysis:
 
     def finish(self) -> None:
         """From the fitted scenarios to the population's folder of results."""
-        if self.results.exists():
-            return
         for number, scan in enumerate(self.scans):
             self._scan(scan, trains=self.settings.trains(number))
         with whole_folder(self.results) as folder:
@@ -104,11 +102,10 @@ class Analysis:
                 featurize_into(scan / _TRAINING, [made], self.request, threads)
             null = simulate_for(simulator, settings, settings.architecture, null=True)
             of_null = functools.partial(featurize_into, scan / _NULL, [null], self.request)
-            if not trains:
-                of_null(threads)
-            # Training uses one core.
-            with aside(of_null, threads if trains else 1):
+            # Training uses one core, which leaves the others for the null.
+            with aside(of_null, threads) if trains else contextlib.nullcontext():
                 self._provide_model(scan, trains=trains)
+            of_null(threads)
         model = read_model(settings.model or scan / MODEL)
         for features, scores in _SCORES.items():
             if not (scan / scores).exists():
@@ -144,9 +141,7 @@ class Analysis:
                 shutil.copyfile(scan / name, place / name)
             if may_be_kept(scan / _GENOME):
                 shutil.copyfile(scan / _GENOME, place / KEPT_FEATURES)
-        models = list(
-            {at.digest(): at for scan in scans for at in [read_model(scan / MODEL)]}.values()
-        )
+        models = list({at.digest(): at for at in (read_model(s / MODEL) for s in scans)}.values())
         features = (part for scan in scans for part in feature_parts(scan / _GENOME))
         with new_figures(folder / EXPLANATIONS, SENTENCES) as staged:
             write_explanations(

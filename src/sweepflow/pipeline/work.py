@@ -86,11 +86,13 @@ def work_folder(settings: RunSettings, inputs: Sequence[Path]) -> Iterator[Path]
             write_json(scratch / _RECORD, run.as_json())
     try:
         yield folder
-    except InputError:
-        _remove(folder)
-        raise
-    except BaseException:
-        logger.warning("The finished steps are in %s. To go on from them, add --resume.", folder)
+    except BaseException as error:
+        if isinstance(error, InputError) and not isinstance(error.__cause__, MemoryError):
+            _remove(folder)
+        else:
+            logger.warning(
+                "The finished steps are in %s. To go on from them, add --resume.", folder
+            )
         raise
     _remove(folder)
 

@@ -46,6 +46,9 @@ def aside(function: Callable[[int], object], threads: int) -> Iterator[None]:
         function(1)
         return
     with _workers(1) as [connection]:
+        # With more threads it starts workers of its own, beside which these would only take memory.
+        while threads > 2 and _kept and _kept[0]:
+            _kept[0].pop()[1].close()
         with _noticing_kills():
             connection.send((function, threads - 1))
         yield
