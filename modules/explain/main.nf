@@ -4,7 +4,7 @@ include { flags ; words } from '../shell'
 process EXPLAIN {
     tag "${meta.id}"
     label 'process_low'
-    memory { memoryFor(task, 2500 + 3 * megabytes(features)) }
+    memory { memoryFor(task, 2500 + megabytes(features) / 10) }
     time { timeFor(task, 60 + megabytes(features) / 50) }
     container 'localhost/sweepflow:0.1.0'
     conda "${moduleDir}/../environment.yml"

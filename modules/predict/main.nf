@@ -4,7 +4,7 @@ include { flags ; words } from '../shell'
 process PREDICT {
     tag "${meta.id}"
     label 'process_low'
-    memory { memoryFor(task, 2000 + 8 * megabytes(features)) }
+    memory { memoryFor(task, 2000 + megabytes(features)) }
     time { timeFor(task, 30 + megabytes(features) / 50) }
     container 'localhost/sweepflow:0.1.0'
     conda "${moduleDir}/../environment.yml"

@@ -14,7 +14,7 @@ from sweepflow.core.frames import CLASSES, WINDOWS_PER_FRAME
 from sweepflow.features.arrays import frame_arrays
 from sweepflow.features.definition import Definition
 from sweepflow.features.statistics.windows import window_statistics
-from sweepflow.models.registry import DEFAULT_ARCHITECTURE
+from sweepflow.models import registry
 from sweepflow.scenario.files import load_scenario
 from sweepflow.simulation.options import SimulationOptions
 from sweepflow.simulation.replicate import Replicate
@@ -36,7 +36,7 @@ CONSTANT, MOSQUITO = "paper-constant", "paper-mosquito"
 DRAWS = {CONSTANT: 20, MOSQUITO: 4}
 REPEATS = 5
 TRAINING_REPLICATES = 2000
-ARCHITECTURES = ("diploshic", DEFAULT_ARCHITECTURE)
+ARCHITECTURES = ("diploshic", registry.DEFAULT_ARCHITECTURE)
 
 
 @functools.cache
@@ -84,7 +84,10 @@ def _feature_seconds(architecture: str | None) -> float:
                 window_statistics(replicate.genotypes, edges)
             else:
                 frame_arrays(
-                    replicate.genotypes, edges, ARCHITECTURES[architecture].arrays, Definition()
+                    replicate.genotypes,
+                    edges,
+                    registry.ARCHITECTURES[architecture].arrays,
+                    Definition(),
                 )
 
     return median(cpu_seconds(compute) for _ in range(REPEATS)) / len(replicates)

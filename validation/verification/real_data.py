@@ -126,7 +126,7 @@ _SETS = (
     _Set("drosophila_Cameroon_5arms_1Mb_each"),
     _Set("human_chr22_GEUVADIS358_common", "CEU"),
 )
-_MOST_SECONDS_PER_NULL = 600
+_MOST_SECONDS_PER_NULL = 180
 
 
 def _judge_set(data: _Set, result: Result) -> Iterator[Finding]:

@@ -26,6 +26,8 @@ _ONCE, _PER_SCAN, _PER_WINDOW = 8, 5, 5e-4
 _PARENT, _WORKER, _IN_TABLES = 1100e6, 350e6, 1500
 # The features for training are in memory at half precision, and a part of them in full.
 _TRAINING_COPIES = 0.7
+# TensorFlow never frees what it has compiled for a network.
+_PER_NETWORK = 60e6
 
 
 def _cpu_seconds() -> float:
@@ -88,6 +90,7 @@ class Meter:
                 )
         workers = settings.threads if settings.threads > 1 else 0
         memory = _PARENT + max(_TRAINING_COPIES * largest, _IN_TABLES * all_windows)
+        memory += _PER_NETWORK * (sum(len(each.scans) for each in analyses.values()) - 1)
         memory = max(memory, _peak_memory()) + workers * _WORKER
         yield (
             f"The whole run will take about {total / 60:.1f} CPU-minutes, of which {read / 60:.1f} "
