@@ -9,6 +9,7 @@ from vcf_inputs import assert_same, bcftools, record, vcf_text, write
 
 from sweepflow import api
 from sweepflow.formats.regions import TILE
+from sweepflow.formats.vcf_file import VcfFile
 
 SIZES = {"a": 5, "b": 35, "c": 6}
 
@@ -70,6 +71,16 @@ def test_an_index_that_is_older_than_its_file_is_not_used(folder, tmp_path):
     os.utime(write(tmp_path / "new.vcf.gz.tbi", (folder / "plain.vcf.gz.tbi").read_bytes()), (0, 0))
     shards = [api.split(vcf=vcf, outdir=tmp_path / str(at), shard=at, shards=2) for at in (1, 2)]
     assert api.extract(records=[at["all"] for at in shards]).counts == api.extract(vcf=vcf).counts
+
+
+def test_the_index_of_a_file_that_has_since_grown_is_not_used(folder, tmp_path):
+    assert all(VcfFile(folder / name).is_indexed for name in ("plain.vcf.gz", "indexed.bcf"))
+    added = write(tmp_path / "added", record(5, "0|1 0|0 " * 24, contig="4"))
+    pysam.tabix_compress(str(added), str(more := tmp_path / "more"))
+    vcf = write(tmp_path / "vcf.gz", (folder / "plain.vcf.gz").read_bytes() + more.read_bytes())
+    write(tmp_path / "vcf.gz.tbi", (folder / "plain.vcf.gz.tbi").read_bytes())
+    shards = [api.split(vcf=vcf, outdir=tmp_path / str(at), shard=at, shards=2) for at in (1, 2)]
+    assert api.extract(records=[at["all"] for at in shards]).contigs[-1].name == "4"
 
 
 @pytest.mark.parametrize(

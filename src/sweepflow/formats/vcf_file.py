@@ -164,13 +164,21 @@ class VcfFile:
             with contextlib.closing(reader):
                 yield reader
 
-    @property
+    @functools.cached_property
     def is_indexed(self) -> bool:
-        """An index that is older than its file may be that of an earlier one."""
+        """An index that is older than its file, or ends elsewhere, may be an earlier file's."""
         suffixes = (".csi",) if self._binary else (".csi", ".tbi")
         indexes = (self.path.with_name(self.path.name + suffix) for suffix in suffixes)
         index = next((each for each in indexes if self._blocked and each.exists()), None)
-        return bool(index and int(index.stat().st_mtime) >= int(self.path.stat().st_mtime))
+        own = self.path.stat()
+        if index is None or int(index.stat().st_mtime) < int(own.st_mtime):
+            return False
+        # Its last chunk ends by the end mark, of which some files have two, as a virtual offset.
+        ends = [(own.st_size - n * len(_BGZF_END) << 16).to_bytes(8, "little") for n in range(3)]
+        with contextlib.suppress(EOFError, gzip.BadGzipFile, zlib.error):
+            content = gzip.decompress(index.read_bytes())
+            return any(end in content for end in ends)
+        return False
 
     @contextlib.contextmanager
     def records(
