@@ -35,7 +35,7 @@ def page() -> str:
     lines += [
         "## Nextflow",
         "",
-        "It has the options of `run` but `--threads` and `--check`, and:",
+        "It has the options of `run` but `--threads`, `--resume` and `--check`, and:",
         "",
     ]
     own = [each for each in declared(NextflowSettings) if each.name not in of_run]
