@@ -27,6 +27,7 @@ class Settings(ExplainOptions):
 def main(settings: Settings) -> None:
     from sweepflow.explanation.explain import explain
     from sweepflow.features.store import feature_parts
+    from sweepflow.models.model import distinct
     from sweepflow.models.store import read_model
     from sweepflow.report.explanations import write_explanations
     from sweepflow.results.folder import SENTENCES, new_figures
@@ -37,7 +38,7 @@ def main(settings: Settings) -> None:
     folders = [path for path in settings.features if is_population(path)]
     if not (trained := [*settings.model] or kept_files(folders, "model")):
         raise InputError("--model is missing. Give the model that is to be explained.")
-    models = list({each.digest(): each for each in map(read_model, trained)}.values())
+    models = distinct(map(read_model, trained))
     called = settings.calls or (folders[0] if folders and not settings.window else None)
     calls = read_populations([called]).populations[0] if called else None
     features = (part for path in files for part in feature_parts(path))

@@ -23,14 +23,13 @@ from sweepflow.formats.genes import read_genes
 from sweepflow.models import balancing
 from sweepflow.models.model import Model, choose_architecture
 from sweepflow.models.options import TrainingOptions
-from sweepflow.models.registry import needs_only_frames
 from sweepflow.models.scores import Scores
+from sweepflow.pipeline.features import simulate_for
 from sweepflow.pipeline.reading import split_into
 from sweepflow.pipeline.settings import Populations, RunSettings, WindowSize
 from sweepflow.results.population import Population, Results
 from sweepflow.runtime.options import CORES, Seed, Shards
 from sweepflow.scenario.model import Scenario
-from sweepflow.simulation import batches
 from sweepflow.simulation.batches import Simulations
 from sweepflow.simulation.options import SimulationOptions
 from sweepflow.simulation.replicates import Simulator
@@ -94,8 +93,8 @@ def simulate(
     simulator: Simulator, *, null: bool = False, architecture: str | None = None, **options: Any
 ) -> Simulations:
     """Replicates for training, or for the null. They are made as they are used."""
-    frames = needs_only_frames(TrainingOptions(architecture=architecture).architecture, null=null)
-    return batches.simulate(simulator, SimulationOptions(**options), null=null, frames=frames)
+    chosen = TrainingOptions(architecture=architecture).architecture
+    return simulate_for(simulator, SimulationOptions(**options), chosen, null=null)
 
 
 def featurize(

@@ -126,7 +126,7 @@ def _pack_call(
     else:
         whole, mixed, phased = 1, first != second, calls[at + 1] & 1
         tallies[DIPLOID] += 1
-        tallies[ALTERNATE - mixed] += highest > 0
+        tallies[HETEROZYGOUS if mixed else ALTERNATE] += highest > 0
         into.phase_votes[population, phased] += mixed
         number = into.sets[record, column] if len(into.sets) else -1
         if number >= 0 and mixed and phased:

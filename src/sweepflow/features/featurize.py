@@ -236,6 +236,7 @@ def _of_contigs(
     skipped = scenario.observation.skipped_contigs if scenario else {}
     kinds = scenario.kind_of(names) if scenario else [0] * len(names)
     diversities = scenario.relative_diversities() if scenario else [1.0]
+    size = request.needed_window_size(genome.source)
     for genotypes, kind in zip(genome.read(), kinds, strict=True):
         own = scenario.kinds[kind] if scenario and kind else None
         reason = skipped.get(genotypes.contig) or _unscanned_reason(
@@ -243,8 +244,7 @@ def _of_contigs(
         )
         if not definition.mapped:
             genotypes = replace(genotypes, genetic_map=np.empty((0, 2)))
-        size, least = request.needed_window_size(genome.source), definition.minimum_minor_count
-        layout = lay_out(genotypes, size, least or 1)
+        layout = lay_out(genotypes, size, definition.minimum_minor_count or 1)
         edges = np.clip(layout.inner_edges, genotypes.start, genotypes.end)
         status = layout.status if reason is None else np.full(len(layout.status), reason)
         columns = {"chrom": np.full(len(status), genotypes.contig), "start": edges[:-1]}

@@ -1,7 +1,7 @@
 """A trained classifier, as plain data."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -49,6 +49,11 @@ class Model:
     def digest(self) -> str:
         weights = b"".join(self.weights[name].tobytes() for name in sorted(self.weights))
         return hashlib.sha256(weights).hexdigest()[:12]
+
+
+def distinct(models: Iterable[Model]) -> list[Model]:
+    """Several window sizes may each have a copy of one model."""
+    return list({model.digest(): model for model in models}.values())
 
 
 def choose_architecture(requested: str | None, model: Model | None) -> Architecture:

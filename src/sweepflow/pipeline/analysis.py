@@ -18,7 +18,7 @@ from sweepflow.features.rows import concatenate
 from sweepflow.features.store import feature_parts
 from sweepflow.models.balancing import balance
 from sweepflow.models.classifier import predict
-from sweepflow.models.model import Model
+from sweepflow.models.model import Model, distinct
 from sweepflow.models.scores import read_scores, write_scores
 from sweepflow.models.store import read_model, write_model
 from sweepflow.models.training import train
@@ -141,7 +141,7 @@ class Analysis:
                 shutil.copyfile(scan / name, place / name)
             if may_be_kept(scan / _GENOME):
                 shutil.copyfile(scan / _GENOME, place / KEPT_FEATURES)
-        models = list({at.digest(): at for at in (read_model(s / MODEL) for s in scans)}.values())
+        models = distinct(read_model(scan / MODEL) for scan in scans)
         features = (part for scan in scans for part in feature_parts(scan / _GENOME))
         with new_figures(folder / EXPLANATIONS, SENTENCES) as staged:
             write_explanations(
