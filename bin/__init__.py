@@ -18,6 +18,7 @@ STEPS = (
     "balance",
     "train",
     "predict",
+    "rank",
     "call",
     "explain",
     "plot",

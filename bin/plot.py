@@ -4,15 +4,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sweepflow.calling.options import GeneOptions
 from sweepflow.core.errors import InputError
 from sweepflow.core.options import option
 from sweepflow.extraction.options import AliasOptions
 from sweepflow.pipeline.command import check_outputs, run_script
 from sweepflow.pipeline.settings import inputs, output
-from sweepflow.report.options import ReportOptions
 
 
-class Settings(ReportOptions, AliasOptions):
+class Settings(GeneOptions, AliasOptions):
     results: Sequence[Path] = inputs(
         "folders from call, and any failures.json of their run", "RESULTS"
     )

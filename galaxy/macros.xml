@@ -75,7 +75,7 @@
 
     <token name="@STEPS@"><![CDATA[
 This is one step of sweepflow, which finds selective sweeps. **sweepflow run** does all of them at
-once: split, extract, fit, simulate, featurize, balance, train, predict, call, explain and plot. Use the steps to
+once: split, extract, fit, simulate, featurize, balance, train, predict, rank, call, explain and plot. Use the steps to
 inspect or change what passes between them.
     ]]></token>
     <token name="@READING@"><![CDATA[
@@ -86,5 +86,8 @@ are **neutral**.
 A candidate's **q-value** is the lowest false discovery rate at which it would be reported. It is
 only as good as the simulations' likeness to your data, so read the **model check** first. When
 that fails, candidates are still ranked, but no region is reported. Coordinates are as in BED.
+
+The table of **variants** ranks those of each region, with the VCF's own positions. Its **credible
+set** holds the favoured one about nine times in ten. A sweep that has ended has no such set.
     ]]></token>
 </macros>

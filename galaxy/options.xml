@@ -39,7 +39,7 @@
             <param argument="--demography-columns" label="Headings for that table's columns" help="Headings for a table that does not say, such as years,size; _ skips a column." type="text" optional="true">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--generation-time" label="Generation time, in years" help="Converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
+            <param argument="--generation-time" label="Generation time, in years" help="Gives dates in years, and converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
             <param argument="--mutation-rate" label="Mutation rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
             <param argument="--recombination-rate" label="Recombination rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
         </section>
@@ -65,7 +65,8 @@
         </param>
         <param argument="--fdr" label="False discovery rate" help="The share of reported regions that may be false." type="float" min="0" max="1" value="0.05" />
         <param argument="--prevalence" label="Prevalence of sweeps" help="The share of windows expected to hold a sweep; it changes a window's class, but no probability or q-value." type="float" min="0" max="1" value="0.01" />
-        <param argument="--genes" label="Genes" help="Genes to show in the report, as GFF3, GTF or BED." type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" />
+        <param argument="--genes" label="Genes" help="An annotation, as GFF3, GTF or BED." type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" />
+        <param argument="--gene-sets" label="Gene sets" help="Sets of those genes, in the GMT format, to test for an excess of regions." type="data" format="tabular,txt" optional="true" />
         <param argument="--window-size" label="Window size, in bp" help="The stretch that gets a class; a frame is 11 of them. By default it follows the data. The regions of several sizes are reconciled." type="integer" min="10" max="4294967295" optional="true" />
         <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: train on it instead of fitting one." type="data" format="yaml" optional="true" />
         <param argument="--model" label="Trained model" help="A trained model: use it instead of training one." type="data" format="zip" optional="true" />
@@ -126,6 +127,7 @@ $flag('bands', $bands)
 $flag('fdr', $fdr)
 $flag('prevalence', $prevalence)
 $flag('genes', $genes)
+$flag('gene-sets', $gene_sets)
 $flag('window-size', $window_size)
 $flag('scenario', $scenario)
 $flag('model', $model)
@@ -243,7 +245,7 @@ $flag('population', $population)
             <param argument="--demography-columns" label="Headings for that table's columns" help="Headings for a table that does not say, such as years,size; _ skips a column." type="text" optional="true">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--generation-time" label="Generation time, in years" help="Converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
+            <param argument="--generation-time" label="Generation time, in years" help="Gives dates in years, and converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
             <param argument="--mutation-rate" label="Mutation rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
             <param argument="--recombination-rate" label="Recombination rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
         </section>
@@ -281,7 +283,7 @@ $flag('model', $model)
             <param argument="--demography-columns" label="Headings for that table's columns" help="Headings for a table that does not say, such as years,size; _ skips a column." type="text" optional="true">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--generation-time" label="Generation time, in years" help="Converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
+            <param argument="--generation-time" label="Generation time, in years" help="Gives dates in years, and converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
             <param argument="--mutation-rate" label="Mutation rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
             <param argument="--recombination-rate" label="Recombination rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
         </section>
@@ -374,13 +376,39 @@ $flag('test', $test)
     <token name="@PREDICT_OPTIONS@">
 $flag('model', $model)
     </token>
+    <xml name="rank_options">
+        <param argument="--observation" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." type="data" format="zip" optional="true" />
+        <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
+        <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class. By default 1,000 long segments, or 4,000 single frames." type="integer" min="1" max="1000000" optional="true" />
+        <param argument="--genotypes" label="Genotypes from sweepflow extract" help="Those that were scanned." type="data" format="zip" multiple="true" />
+        <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: the one that was fitted to them." type="data" format="yaml" />
+    </xml>
+    <token name="@RANK_OPTIONS@">
+$flag('observation', $observation)
+$flag('seed', $seed)
+$flag('replicates', $replicates)
+#for $each in $genotypes or []
+    $flag('genotypes', $each)
+#end for
+$flag('scenario', $scenario)
+    </token>
     <xml name="call_options">
         <param argument="--fdr" label="False discovery rate" help="The share of reported regions that may be false." type="float" min="0" max="1" value="0.05" />
         <param argument="--prevalence" label="Prevalence of sweeps" help="The share of windows expected to hold a sweep; it changes a window's class, but no probability or q-value." type="float" min="0" max="1" value="0.01" />
+        <param argument="--genes" label="Genes" help="An annotation, as GFF3, GTF or BED." type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" />
+        <param argument="--gene-sets" label="Gene sets" help="Sets of those genes, in the GMT format, to test for an excess of regions." type="data" format="tabular,txt" optional="true" />
+        <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
+        <param argument="--variants" label="Ranked variants, from sweepflow rank" help="A file from rank, for each window size. A folder of results has its own, and its genes." type="data" format="zip" multiple="true" optional="true" />
     </xml>
     <token name="@CALL_OPTIONS@">
 $flag('fdr', $fdr)
 $flag('prevalence', $prevalence)
+$flag('genes', $genes)
+$flag('gene-sets', $gene_sets)
+$flag('contig-aliases', $contig_aliases)
+#for $each in $variants or []
+    $flag('variants', $each)
+#end for
     </token>
     <xml name="explain_options">
         <param argument="--window" label="Other places to explain" help="Explain the window there, such as 2:136500000. Separate several with spaces." type="text" optional="true">
@@ -397,7 +425,7 @@ $flag('prevalence', $prevalence)
 #end for
     </token>
     <xml name="plot_options">
-        <param argument="--genes" label="Genes" help="Genes to show in the report, as GFF3, GTF or BED." type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" />
+        <param argument="--genes" label="Genes" help="An annotation, as GFF3, GTF or BED." type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" />
         <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
     </xml>
     <token name="@PLOT_OPTIONS@">

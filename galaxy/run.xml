@@ -27,6 +27,9 @@ sweepflow run
         <expand macro="by_population" name="sweeps" file="sweeps\.tsv" format="tabular" label="regions"/>
         <expand macro="by_population" name="sweeps_bed" file="sweeps\.bed" format="bed" label="regions as BED"/>
         <expand macro="by_population" name="candidates" file="candidates\.tsv" format="tabular" label="candidates"/>
+        <expand macro="by_population" name="variants" file="variants\.tsv" format="tabular" label="variants"/>
+        <expand macro="by_population" name="gene_tables" file="genes\.tsv" format="tabular" label="genes"/>
+        <expand macro="by_population" name="gene_set_tables" file="gene_sets\.tsv" format="tabular" label="gene sets"/>
         <expand macro="by_population" name="windows" file="windows\.tsv" format="tabular" label="windows"/>
         <expand macro="by_population" name="explanations" file="explanations/explanations\.tsv" format="tabular" label="explanations"/>
         <expand macro="by_population" name="summaries" file="summary\.json" format="json" label="summaries"/>
@@ -35,7 +38,7 @@ sweepflow run
         <expand macro="by_population" name="models" file="classifier\.model" format="zip" label="models"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="11">
+        <test expect_num_outputs="14">
             <param name="vcf" value="toy.vcf.gz" ftype="vcf_bgzip"/>
             <param name="samples" value="toy.samples.tsv" ftype="tabular"/>
             <param name="population" value="north"/>

@@ -7,7 +7,8 @@ inputs:
   samples: {type: data, optional: true, doc: Samples and their populations}
   population: {type: string, optional: true, doc: "Which to analyse, if there are several"}
   mask: {type: data, optional: true, doc: The accessible bases}
-  genes: {type: data, optional: true, doc: Genes to show in the report}
+  genes: {type: data, optional: true, doc: "An annotation, to name the genes"}
+  gene_sets: {type: data, optional: true, doc: "Sets of those genes, as GMT"}
   window_size: {type: int, optional: true, doc: In bp. It is otherwise chosen from the data}
   architecture: {type: string, default: density, doc: The classifier}
   replicates: {type: int, optional: true, doc: Simulations per class}
@@ -15,6 +16,7 @@ outputs:
   report: {outputSource: plot/report}
   regions: {outputSource: call/sweeps}
   candidates: {outputSource: call/candidates}
+  variants: {outputSource: call/variant_table}
   windows: {outputSource: call/windows}
   model: {outputSource: train/model}
 steps:
@@ -52,9 +54,23 @@ steps:
   predict_null:
     tool_id: sweepflow_predict
     in: {features: featurize_null/features, model: train/model}
+  rank:
+    tool_id: sweepflow_rank
+    in:
+      genome_scores: predict_genome/scores
+      null_scores: predict_null/scores
+      genotypes: extract/genotypes
+      scenario: fit/fitted
+      observation: fit/observation
+      replicates: replicates
   call:
     tool_id: sweepflow_call
-    in: {genome_scores: predict_genome/scores, null_scores: predict_null/scores}
+    in:
+      genome_scores: predict_genome/scores
+      null_scores: predict_null/scores
+      variants: rank/ranking
+      genes: genes
+      gene_sets: gene_sets
   explain:
     tool_id: sweepflow_explain
     in:

@@ -22,6 +22,13 @@ def flags(options) {
         .join(' ')
 }
 
+// Staged files as `words`, but for the last few, which go with the options that `last_are` names.
+def filesAndFlags(files, options) {
+    def roles = options.last_are ?: []
+    def named = [roles, files.takeRight(roles.size())].transpose().collect { role, path -> flags([(role): path.toString()]) }
+    return ([words(files.dropRight(roles.size()))] + named + [flags(options - [last_are: roles])]).join(' ')
+}
+
 // A small file as a pipe that the script itself holds, for one that is not among a task's inputs.
 def piped(name, path) {
     return path ? "--${name} <(echo ${path.bytes.encodeBase64()} | base64 -d)" : ''

@@ -5,6 +5,7 @@ set -euo pipefail
 sweepflow toy --outdir .
 head -c 20000 toy.vcf.gz > truncated.vcf.gz
 printf 'chr1\t1020000\t1030000\tPLANTED\n' > genes.bed
+printf 'planted_set\tNA\tPLANTED\n' > sets.gmt
 sed "s/north/it's \$(north)/" toy.samples.tsv > awkward.samples.tsv
 sweepflow extract --vcf toy.vcf.gz --samples toy.samples.tsv --population north --out genotypes
 sweepflow fit genotypes --window-size 50000 --out scenario.yaml
@@ -19,4 +20,5 @@ sweepflow train balanced --architecture extra-trees --out model
 for source in genome null; do
     sweepflow predict $source.features --model model --out $source.scores
 done
+sweepflow rank genome.scores null.scores --genotypes genotypes --scenario scenario.yaml --replicates 150 --out ranking
 sweepflow call genome.scores null.scores --outdir calls

@@ -10,7 +10,7 @@ import stdpopsim
 
 from sweepflow.core.errors import InputError
 from sweepflow.core.history import SizeHistory
-from sweepflow.scenario.demography import read_demography, species_rates
+from sweepflow.scenario.demography import read_demography, species_constants
 from sweepflow.scenario.knowledge import Known
 from sweepflow.scenario.options import KnownOptions
 
@@ -282,8 +282,17 @@ def test_an_unknown_source_says_what_would_do(source, species, message):
         read_demography(source, species=species)
 
 
-def test_the_rates_of_a_species():
-    mutation_rate, recombination_rate = species_rates("HomSap")
-    assert mutation_rate == pytest.approx(1.29e-8)
+def test_the_constants_of_a_species():
+    mutation_rate, recombination_rate, years = found = species_constants("HomSap")
+    assert (mutation_rate, years) == (pytest.approx(1.29e-8), 30)
     assert 1e-8 < recombination_rate < 1.5e-8
-    assert species_rates("Homo sapiens") == species_rates("homsap") == species_rates("HomSap")
+    assert species_constants("Homo sapiens") == species_constants("homsap") == found
+
+
+def test_a_given_generation_time_comes_before_a_models_and_that_before_the_species(saved):
+    def years(**options):
+        return Known(KnownOptions(**options)).of().fields().get("generation_time")
+
+    assert (years(), years(species="HomSap")) == (None, 30)
+    assert years(species="HomSap", demography=saved(GROWTH)) == 25
+    assert years(demography=saved(GROWTH), generation_time=2) == 2

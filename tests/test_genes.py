@@ -48,7 +48,22 @@ def write(tmp_path, text, packed=False):
 )
 def test_every_format_gives_the_same_genes(tmp_path, text, packed):
     genes = read_genes(write(tmp_path, text, packed)).on({"chr2": 9000, "chr3": 0}, {})
-    assert genes == {"chr2": [Gene(100, 500, "A;1", "+"), Gene(1000, 1200, "G2", "-")]}
+    assert list(genes) == ["chr2"]
+    assert [gene[:4] for gene in genes["chr2"]] == [(100, 500, "A;1", "+"), (1000, 1200, "G2", "-")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2|x|gene|1|9|.|+|.|ID=gene:G1;Name=A;description=a kinase%2C%09of sorts",
+        "2|x|gene|1|9|.|+|.|ID=gene-A;locus_tag=G1;Name=A;product=a kinase%2C of sorts",
+        '2|x|gene|1|9|.|+|.|gene_id "G1"; gene "A"; description "a kinase, of sorts";',
+        'chrom,start,end,symbol,id,strand,description\n2,0,9,A,G1,+,"a kinase, of sorts"',
+    ],
+)
+def test_ids_and_descriptions_are_kept(tmp_path, text):
+    [gene] = read_genes(write(tmp_path, text)).by_contig["2"]
+    assert gene == Gene(0, 9, "A", "+", "G1", "a kinase, of sorts")
 
 
 def test_distant_copies_of_a_gene_stay_apart(tmp_path):
@@ -92,7 +107,7 @@ def test_ncbis_accessions_are_matched_as_the_file_says(tmp_path):
         "NW_7.1|x|gene|1|9|.|+|.|ID=gene-B;Name=B",
     ]
     genes = read_genes(write(tmp_path, "\n".join(lines))).on({"chr2": 0}, {})
-    assert genes == {"chr2": [Gene(0, 9, "A", "+")]}
+    assert genes == {"chr2": [Gene(0, 9, "A", "+", "gene-A")]}
 
 
 @pytest.mark.parametrize(
@@ -104,9 +119,12 @@ def test_ncbis_accessions_are_matched_as_the_file_says(tmp_path):
     ],
 )
 def test_a_genes_symbol_comes_before_its_id(tmp_path, text):
-    assert read_genes(write(tmp_path, text)).by_contig == {"2L": [Gene(0, 9, "Cyp6g1", "+")]}
+    found = read_genes(write(tmp_path, text)).by_contig
+    assert found == {"2L": [Gene(0, 9, "Cyp6g1", "+", "FBgn0025454")]}
 
 
 def test_a_published_gff3_file(shared):
     path = shared / "data/formats/annotation/Anopheles-gambiae-PEST_BASEFEATURES_AgamP4.4.gff3.gz"
-    assert Gene(157_347, 186_936, "AGAP004677", "-") in read_genes(path).by_contig["2L"]
+    gene = read_genes(path).by_contig["2L"][0]
+    assert gene[:4] == (157_347, 186_936, "AGAP004677", "-")
+    assert "5,10-methenyltetrahydrofolate" in gene.description

@@ -176,7 +176,7 @@ def test_background_selection_lowers_diversity_as_a_smaller_past_population_woul
     even, found, expected = RateMap.uniform(1e-7, 110_000), [], []
     for _ in range(150):
         pieces = with_background_selection(history, np.array([55_000]), 10_000, generator)
-        made = simulate_pieces(pieces, 20, even, even, (0, 0), generator)
+        made = simulate_pieces(pieces, 20, even, even, (0, 0), generator)[0]
         found.append(window_statistics(made, np.array([0, 30_000, 50_000, 60_000]))[[0, 2], 0])
         (_, purged), (_, size) = pieces[1].history.starts, pieces[1].history.sizes
         older = np.exp(-purged / 20_000)

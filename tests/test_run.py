@@ -44,10 +44,36 @@ def vcf(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def results(vcf):
-    sweepflow(
-        "run", "--vcf", vcf, "--outdir", vcf.parent / "out", "--replicates", 400, "--threads", 1
-    )
+    genes, sets = vcf.with_name("genes.bed"), vcf.with_name("sets.gmt")
+    genes.write_text("chr2\t1400000\t1600000\tSWEPT\nchr1\t500000\t3500000\tNEUTRAL\n")
+    sets.write_text("swept\tNA\tSWEPT\nneutral\tNA\tNEUTRAL\n")
+    options = ["--genes", genes, "--gene-sets", sets, "--mutation-rate", 2.5e-8]
+    options += ["--generation-time", 3, "--replicates", 400, "--threads", 1]
+    sweepflow("run", "--vcf", vcf, "--outdir", vcf.parent / "out", *options)
     return vcf.parent / "out" / "all"
+
+
+def test_the_region_has_its_gene_its_set_and_its_date(results):
+    [region], genes = read_rows(results / "sweeps.tsv"), read_rows(results / "genes.tsv")
+    assert (region["genes"], region["variant_status"]) == ("SWEPT", "probably_fixed")
+    assert [float(row["probability"]) > 0.5 for row in genes] == [True, False]
+    best = read_rows(results / "gene_sets.tsv")[0]
+    assert (best["gene_set"], best["regions"]) == ("swept", "1") and float(best["p_value"]) < 0.2
+    # A hard sweep with s = 0.02 takes about 700 generations in this population.
+    low, high = (float(region[f"onset_generations_{end}"]) for end in ("low", "high"))
+    assert 100 < low < 700 < high < 5000
+    assert float(region["onset_years"]) == pytest.approx(
+        3 * float(region["onset_generations"]), 1e-4
+    )
+
+
+def test_calling_again_needs_neither_genotypes_nor_side_files(results, tmp_path):
+    sweepflow("call", results, "--outdir", tmp_path / "same")
+    for name in ("sweeps.tsv", "variants.tsv", "genes.tsv", "gene_sets.tsv"):
+        assert (tmp_path / "same" / name).read_text() == (results / name).read_text()
+    sweepflow("call", tmp_path / "same", "--fdr", 1e-30, "--outdir", tmp_path / "same")
+    assert read_rows(tmp_path / "same/variants.tsv") == []
+    assert {row["p_value"] for row in read_rows(tmp_path / "same/gene_sets.tsv")} == {"1"}
 
 
 def test_the_planted_sweep_is_the_only_region(results):

@@ -3,7 +3,7 @@
 import os
 
 import numpy as np
-import pysam
+import pysam.bcftools
 import pytest
 from vcf_inputs import assert_same, bcftools, record, vcf_text, write
 
@@ -43,7 +43,8 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("split")
     write(folder / "plain.vcf", vcf_text(messy_records(1), lengths=dict.fromkeys("123", 10**8)))
     pysam.tabix_index(str(folder / "plain.vcf"), preset="vcf", keep_original=True)
-    bcftools("view", "-Ob", "--write-index", folder / "plain.vcf", out=folder / "indexed.bcf")
+    bcftools("view", "-Ob", folder / "plain.vcf", out=folder / "indexed.bcf")
+    pysam.bcftools.index(str(folder / "indexed.bcf"))
     names = np.random.default_rng(1).permutation([*np.repeat([*SIZES], [*SIZES.values()])])
     write(folder / "samples", "".join(f"s{at:02}\t{name}\n" for at, name in enumerate(names)))
     return folder

@@ -6,6 +6,7 @@ include { CALL } from '../modules/call/main'
 include { EXPLAIN } from '../modules/explain/main'
 include { FEATURIZE ; FEATURIZE as FEATURIZE_GENOME ; FEATURIZE as FEATURIZE_NULL } from '../modules/featurize/main'
 include { PREDICT as PREDICT_GENOME ; PREDICT as PREDICT_NULL } from '../modules/predict/main'
+include { RANK } from '../modules/rank/main'
 include { SIMULATE ; SIMULATE as SIMULATE_NULL } from '../modules/simulate/main'
 include { TRAIN } from '../modules/train/main'
 include { acrossSizes ; gathered ; genomeShards ; populationOf ; simulationShards ; withScan } from './shards'
@@ -66,7 +67,14 @@ workflow SCAN {
         .join(gathered(PREDICT_GENOME.out.scores))
         .join(PREDICT_NULL.out.scores)
         .map { meta, settings, genome, simulated -> [meta, settings, genome + [simulated]] }
-    CALL(acrossSizes(scores).map { meta, settings, sizes -> [meta, sizes.collectMany { paths -> paths }, settings.options.call] })
+    RANK(scores.map { meta, settings, paths -> [meta, paths, settings.genotypes] + settings.simulated.take(2) + [settings.options.rank] })
+    CALL(
+        acrossSizes(scores.join(RANK.out.ranking).map { meta, settings, paths, ranking -> [meta, settings, [scores: paths, ranking: ranking]] }).map { meta, settings, sizes ->
+            def annotation = settings.files.genes ? settings.files.subMap('genes', 'contig_aliases') + (settings.files.gene_sets ? [gene_sets: settings.files.gene_sets] : [:]) : [:]
+            def files = sizes.collectMany { each -> each.scores } + sizes.collect { each -> each.ranking } + annotation.collect { _name, paths -> paths.first() }
+            [meta, files, settings.options.call + [last_are: ['variants'] * sizes.size() + (annotation.keySet() as List)]]
+        }
+    )
 
     read = scanned
         .join(gathered(FEATURIZE_GENOME.out.features))
@@ -80,7 +88,7 @@ workflow SCAN {
 
     calls = EXPLAIN.out.calls
     features = read.map { meta, _settings, own -> [meta, own.features] }
-    versions = CALL.out.versions.mix(EXPLAIN.out.versions, FEATURIZE_GENOME.out.versions, PREDICT_GENOME.out.versions, SIMULATE_NULL.out.versions, FEATURIZE_NULL.out.versions, PREDICT_NULL.out.versions)
+    versions = CALL.out.versions.mix(RANK.out.versions, EXPLAIN.out.versions, FEATURIZE_GENOME.out.versions, PREDICT_GENOME.out.versions, SIMULATE_NULL.out.versions, FEATURIZE_NULL.out.versions, PREDICT_NULL.out.versions)
 
     emit:
     calls

@@ -71,8 +71,8 @@ workflow RESULTS {
             [key.getGroupTarget() + aliases, settings, ordered.collect { member -> member.calls } + (extra.values() as List), ordered.collectEntries { member -> member.results } + extra]
         }
 
-    PLOT(sets.filter { _meta, settings, _folders, _results -> !settings.plan.train_only }.map { meta, settings, folders, _results -> [meta + [options: settings.options.plot], folders, settings.files.genes ?: []] })
-    reports = PLOT.out.report.join(PLOT.out.figures).map { meta, report, figures -> [meta.findAll { name, _value -> name != 'options' }, ['report.html': report, figures: figures]] }
+    PLOT(sets.filter { _meta, settings, _folders, _results -> !settings.plan.train_only }.map { meta, settings, folders, _results -> [meta, folders, settings.files.genes ?: []] })
+    reports = PLOT.out.report.join(PLOT.out.figures).map { meta, report, figures -> [meta, ['report.html': report, figures: figures]] }
 
     PUBLISH(
         sets

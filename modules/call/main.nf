@@ -1,5 +1,5 @@
 include { megabytes ; memoryFor ; timeFor } from '../resources'
-include { flags ; words } from '../shell'
+include { filesAndFlags } from '../shell'
 
 process CALL {
     tag "${meta.id}"
@@ -19,8 +19,7 @@ process CALL {
     script:
     """
     sweepflow call \\
-        ${words(scores)} \\
-        ${flags(options)} \\
+        ${filesAndFlags(scores, options)} \\
         --outdir calls \\
         ${task.ext.args ?: ''}
     """

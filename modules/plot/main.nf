@@ -21,7 +21,7 @@ process PLOT {
     """
     sweepflow plot \\
         ${words(calls)} \\
-        ${flags([genes: genes] + (meta.options ?: [:]))} \\
+        ${flags(genes: genes)} \\
         ${piped('contig-aliases', meta.contig_aliases)} \\
         --figures figures \\
         --out report.html \\

@@ -75,8 +75,8 @@ def _add_tool(root: Element, command: str) -> None:
     sections: dict[str, Element] = {}
     for option in (each for each in options if each.label):
         title, parent, prefix = option.group.title, form, "$"
-        # A section for the report's one such option would only hide it.
-        if title in _SECTIONS and command != "plot":
+        # A section for their one such option would only hide it.
+        if title in _SECTIONS and command not in ("call", "plot"):
             if title not in sections:
                 sections[title] = SubElement(form, "section", name=_SECTIONS[title], title=title)
             parent, prefix = sections[title], f"${_SECTIONS[title]}."

@@ -18,7 +18,17 @@ import numpy as np
 
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.runtime.output import write_text
-from validation.verification import genomes, imperfect, peer_calls, real_data, rows, whole_genome
+from validation.verification import (
+    favoured_genomes,
+    gene_sets,
+    genomes,
+    imperfect,
+    peer_calls,
+    real_data,
+    rows,
+    variants,
+    whole_genome,
+)
 from validation.verification.runs import (
     TRUE_WITHIN,
     Finding,
@@ -124,6 +134,8 @@ PARTS = {
     "peers": rows.check_peers,
     "seeds": rows.check_seeds,
     "pairs": rows.check_pairs,
+    "variants": variants.check_variants,
+    "gene-sets": gene_sets.check_gene_sets,
     "architectures": rows.check_other_architectures,
     "background-selection": check_background_selection,
     "imperfect": imperfect.check_imperfect,
@@ -131,6 +143,7 @@ PARTS = {
     "whole-genome": whole_genome.check_whole_genome,
     "resume": whole_genome.check_resume,
     "known-loci": real_data.check_known_loci,
+    "known-variants": real_data.check_known_variants,
     "human": real_data.check_human,
     "other-species": real_data.check_other_species,
 }
@@ -144,6 +157,9 @@ def main() -> int:
     parser.add_argument("--sweeps", type=int, default=60, help="of each kind in `rows`")
     parser.add_argument("--condition", choices=rows.CONDITIONS, action="append", help="of `rows`")
     parser.add_argument("--case", choices=imperfect.CASES, action="append", help="of `imperfect`")
+    parser.add_argument(
+        "--favoured", choices=favoured_genomes.CASES, action="append", help="of `variants`"
+    )
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument(
         "--data",

@@ -24,4 +24,4 @@ def no_standing_phase(
     whole = draw_trajectory(sweep, history, generator)
     below = np.flatnonzero(whole.frequencies <= sweep.start_frequency)
     steps = below[0] if len(below) else len(whole.frequencies)
-    return Trajectory(whole.times[: steps + 1], whole.frequencies[:steps])
+    return Trajectory(whole.times[: steps + 1], whole.frequencies[:steps], whole.onset)

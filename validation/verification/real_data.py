@@ -11,6 +11,7 @@ import cyvcf2
 from sweepflow.core.errors import InputError
 from sweepflow.runtime.output import whole_file
 from validation.verification.runs import CACHE, Finding, Result, default_run
+from validation.verification.variants import mean_rank
 
 _LCT = "human_LCT_chr2_134-140Mb_CEU25_GRCh37"
 _EDAR = "human_EDAR_chr2_108-111Mb_CHB_YRI_FIN_GRCh37"
@@ -25,6 +26,7 @@ _HUMAN = (
 WAYS = ("as-is", "mask-and-map", "segregating-only")
 # rs4988235 and rs3827760, 1-based.
 _FAVOURED = {"LCT": 136_608_646, "EDAR-CHB": 109_513_601}
+_GENES = {"LCT": "MCM6", "EDAR-CHB": "EDAR"}
 
 
 def _segregating_only(vcf: Path, samples: Path, population: str) -> Path:
@@ -64,6 +66,8 @@ def _human_run(
 ) -> Result:
     vcf, samples = (options.data / f"real/{stem}.{end}" for end in ("vcf.gz", "pops.tsv"))
     inputs: dict[str, Any] = {"samples": samples, "population": [population]}
+    if contig == "chr2":
+        inputs["genes"] = options.data / "formats/annotation/genes_LCT_EDAR_regions_hg19.bed"
     if way in ("mask-and-map", "phased"):
         inputs["mask"] = options.data / f"formats/masks/PilotMask_{contig}.GRCh37.fasta.gz"
         inputs["genetic_map"] = options.data / f"formats/maps/genetic_map_GRCh37_{contig}.txt.gz"
@@ -85,6 +89,28 @@ def check_known_loci(options: argparse.Namespace) -> Iterator[Finding]:
             held = [low < _FAVOURED[case] <= high + 1 for low, high in spans]
             found = [(row["peak"], row["class"], row["q_value"]) for row in regions]
             yield Finding(held == [True], f"{case}, {way}: {found}, in {spans}")
+
+
+def check_known_variants(options: argparse.Namespace) -> Iterator[Finding]:
+    """In the first region: the rank of the favoured variant, and of the gene that holds it."""
+    if not (options.data / "real").is_dir():
+        yield Finding(None, f"known variants: skipped, as {options.data} is absent")
+        return
+    for case, *data in (each for each in _HUMAN if each[0] in _FAVOURED):
+        for way in (WAYS[0], "phased"):
+            result = _human_run(options, way, case, *data)
+            rows = [row for row in result.table("variants") if row["region"] == "1"]
+            scores = {int(row["position"]): float(row["probability"]) for row in rows}
+            own = next((row for row in rows if int(row["position"]) == _FAVOURED[case]), None)
+            genes = [(row["gene"], row["probability"]) for row in result.table("genes")]
+            place = [name for name, _ in genes].index(_GENES[case])
+            names = ("variant_status", "variant", "credible_set", "p_credible_set", "p_fixed")
+            yield Finding(
+                None,
+                f"{case}, {way}: {[[row[at] for at in names] for row in result.regions]}; rank "
+                f"{mean_rank(scores, _FAVOURED[case]):g} of {len(rows)}, {own}; gene {place + 1} "
+                f"of {len(genes)}, {genes[place]}, after {genes[: min(place, 5)]}",
+            )
 
 
 def check_human(options: argparse.Namespace) -> Iterator[Finding]:

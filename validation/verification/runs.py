@@ -38,6 +38,10 @@ class Result:
     candidates: list[dict[str, str]]
     regions: list[dict[str, str]]
     cpu_seconds: float = 0
+    folder: Path = Path()
+
+    def table(self, name: str) -> list[dict[str, str]]:
+        return read_rows(self.folder / f"{name}.tsv")
 
     @property
     def called(self) -> bool:
@@ -79,4 +83,4 @@ def default_run(name: str, vcf: Path, threads: int, **inputs: Any) -> Result:
     tables = (read_rows(folder / f"{table}.tsv") for table in ("windows", "candidates", "sweeps"))
     windows, candidates, regions = tables
     summary = json.loads((folder / "summary.json").read_text())
-    return Result(summary, windows, candidates, regions, float(cost.read_text()))
+    return Result(summary, windows, candidates, regions, float(cost.read_text()), folder)

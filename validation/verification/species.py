@@ -99,7 +99,7 @@ def _contig(
             *(history, kind.chromosomes, recombination, position),
             *(generator.uniform(*kind.strengths), start, Outcome(ages=(0, 400)), generator),
             **kind.older,
-        )
+        ).genealogy
     else:
         genealogy = msprime.sim_ancestry(
             {0: kind.chromosomes // 2},

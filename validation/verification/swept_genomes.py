@@ -76,7 +76,7 @@ def row_contigs(condition: str, row: str, count: int, seed: int) -> Iterator[Con
         s, chromosomes = generator.uniform(*kind.strengths), 2 * genomes.INDIVIDUALS
         genealogy = swept_genealogy(
             history, chromosomes, recombination, position, s, start, kind.outcome, generator
-        )
+        ).genealogy
         site = Site(f"{row}{index}", position, row, "soft" if start else "hard")
         yield _contig(genealogy, mutation, [site], generator)
 

@@ -25,6 +25,15 @@ class Outcome:
     ages: tuple[float, float] = (0, 0)
 
 
+@dataclass(frozen=True)
+class Swept:
+    """carriers: which of the sampled chromosomes have the allele. onset: in generations ago."""
+
+    genealogy: tskit.TreeSequence
+    carriers: np.ndarray
+    onset: int
+
+
 def _selected_path(
     copies: np.ndarray, s: float, start: float, wanted: Outcome, generator: np.random.Generator
 ) -> np.ndarray:
@@ -68,13 +77,13 @@ def _standing_path(count: int, copies: np.ndarray, generator: np.random.Generato
 def _ancestry(
     carriers: np.ndarray,
     copies: np.ndarray,
-    chromosomes: int,
+    numbers: np.ndarray,
     recombination: RateMap,
     site: float,
     populations: list[str],
     generator: np.random.Generator,
 ) -> tskit.TableCollection:
-    """Chromosomes numbered below a generation's `carriers` have the allele.
+    """Chromosomes numbered below a generation's `carriers` have the allele. numbers: the sample's.
 
     A meiosis has at most one crossover, which suits a contig of well under a Morgan.
     """
@@ -84,7 +93,7 @@ def _ancestry(
     tables.populations.metadata_schema = tskit.MetadataSchema.permissive_json()
     for name in populations:
         tables.populations.add_row({"name": name, "description": ""})
-    numbers = generator.choice(copies[0], chromosomes, replace=False)
+    chromosomes = len(numbers)
     spans, times, edges = np.tile(places[[0, -1]], (chromosomes, 1)), [np.zeros(chromosomes)], []
     nodes = np.arange(chromosomes)
     for time in range(1, len(carriers)):
@@ -134,22 +143,25 @@ def swept_genealogy(
     wanted: Outcome,
     generator: np.random.Generator,
     **older: Any,
-) -> tskit.TreeSequence:
+) -> Swept:
     """Fitnesses are 1, 1 + s and (1 + s)². start: the frequency when selection began, or 0.
 
     older: msprime's arguments for the time before the allele arose.
     """
     copies = np.rint(2 * history.size_at(np.arange(2 * _LONGEST_STANDING))).astype(np.int64)
     carriers = _selected_path(copies, s, start, wanted, generator)
+    onset = len(carriers) - 1
     if start:
         earlier = _standing_path(carriers[-1], copies[len(carriers) - 1 :], generator)
         carriers = np.append(carriers, earlier)
     older = {"demography": demography_of(history)} | older
     names = [population.name for population in older["demography"].populations]
-    tables = _ancestry(carriers, copies, chromosomes, recombination, site, names, generator)
-    return msprime.sim_ancestry(
+    numbers = generator.choice(copies[0], chromosomes, replace=False)
+    tables = _ancestry(carriers, copies, numbers, recombination, site, names, generator)
+    genealogy = msprime.sim_ancestry(
         initial_state=tables,
         **older,
         recombination_rate=msprime.RateMap(position=recombination.edges, rate=recombination.rates),
         random_seed=int(generator.integers(1, 2**31)),
     ).simplify()
+    return Swept(genealogy, numbers < carriers[0], onset)

@@ -8,6 +8,7 @@ from sweepflow.api.steps import (
     featurize,
     fit,
     plot,
+    rank,
     run,
     simulate,
     split,
@@ -31,6 +32,7 @@ from sweepflow.models.classifier import predict
 from sweepflow.models.model import Model
 from sweepflow.models.scores import Scores, read_scores, write_scores
 from sweepflow.models.store import read_model, write_model
+from sweepflow.ranking.store import Ranking, read_ranking, write_ranking
 from sweepflow.results.population import Population, Results
 from sweepflow.results.store import read_results
 from sweepflow.results.table import Table
@@ -53,6 +55,7 @@ __all__ = [
     "InputError",
     "Model",
     "Population",
+    "Ranking",
     "RateMap",
     "Results",
     "Scenario",
@@ -76,10 +79,12 @@ __all__ = [
     "normalise_frames",
     "plot",
     "predict",
+    "rank",
     "read_demography",
     "read_features",
     "read_model",
     "read_ms",
+    "read_ranking",
     "read_results",
     "read_scores",
     "run",
@@ -91,6 +96,7 @@ __all__ = [
     "window_statistics",
     "write_features",
     "write_model",
+    "write_ranking",
     "write_scores",
     "write_vcf",
 ]

@@ -7,18 +7,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sweepflow.calling.options import CallOptions
+from sweepflow.calling.options import CallOptions, GeneSetOptions
 from sweepflow.explanation import explain as explanation
 from sweepflow.explanation.explain import Explanation
 from sweepflow.explanation.options import ExplainOptions
 from sweepflow.extraction import dataset
 from sweepflow.extraction.genome import Genome
-from sweepflow.extraction.options import ExtractOptions, SplitOptions
+from sweepflow.extraction.options import AliasOptions, ExtractOptions, SplitOptions
 from sweepflow.features import featurize as features
 from sweepflow.features.featurize import Request
 from sweepflow.features.rows import Features, TrainingSet, concatenate
 from sweepflow.fitting import fit as fitting
 from sweepflow.fitting.options import FitOptions
+from sweepflow.formats.contig_names import read_aliases
 from sweepflow.formats.genes import read_genes
 from sweepflow.models import balancing
 from sweepflow.models.model import Model, choose_architecture
@@ -27,6 +28,7 @@ from sweepflow.models.scores import Scores
 from sweepflow.pipeline.features import simulate_for
 from sweepflow.pipeline.reading import split_into
 from sweepflow.pipeline.settings import Populations, RunSettings, WindowSize
+from sweepflow.ranking.store import Ranking
 from sweepflow.results.population import Population, Results
 from sweepflow.runtime.options import CORES, Seed, Shards
 from sweepflow.scenario.model import Scenario
@@ -131,11 +133,30 @@ def train(examples: TrainingSet, *, test: Features | None = None, **options: Any
     return train(examples, TrainingOptions(**options), test)
 
 
-def call(*scores: Scores, **options: Any) -> Population:
-    """Windows, candidates and regions, from the scores of a genome and of its null."""
-    from sweepflow.calling.call import call
+def rank(
+    genome: Genome, simulator: Simulator, *scores: Scores, threads: int = CORES, **options: Any
+) -> Ranking:
+    """The variants of every candidate that `call` will find in these scores."""
+    from sweepflow.pipeline.variants import rank_scores
 
-    return Population.of(call(scores, CallOptions(**options)))
+    return rank_scores(genome, simulator, scores, SimulationOptions(**options), threads)
+
+
+class _Calling(CallOptions, GeneSetOptions, AliasOptions):
+    pass
+
+
+def call(*scores: Scores, variants: Ranking | Sequence[Ranking] = (), **options: Any) -> Population:
+    """Windows, candidates and regions, from the scores of a genome and of its null.
+
+    variants: from `rank`, for each window size.
+    """
+    from sweepflow.calling.call import call
+    from sweepflow.results.naming import Catalogue, named
+
+    given, rankings = _Calling(**options), [variants] if isinstance(variants, Ranking) else variants
+    catalogue = Catalogue.read(given.genes, given.gene_sets, read_aliases(given.contig_aliases))
+    return named(Population.of(call(scores, given)), rankings, catalogue)
 
 
 def explain(

@@ -1,6 +1,10 @@
-"""The options of error control."""
+"""The options of error control, and of genes."""
+
+from pathlib import Path
 
 from sweepflow.core.options import Options, option
+
+NO_GENES_FOR_SETS = "--gene-sets needs --genes, which says where their genes lie."
 
 
 class CallOptions(Options):
@@ -17,4 +21,23 @@ class CallOptions(Options):
         "probability or q-value",
         label="Prevalence of sweeps",
         limits=(0, 1),
+    )
+
+
+class GeneOptions(Options):
+    title = "Genes"
+    genes: Path | None = option(
+        None,
+        "an annotation, as GFF3, GTF or BED",
+        label="Genes",
+        formats="gff3,gff3.gz,gtf,gtf.gz,bed",
+    )
+
+
+class GeneSetOptions(GeneOptions):
+    gene_sets: Path | None = option(
+        None,
+        "sets of those genes, in the GMT format, to test for an excess of regions",
+        label="Gene sets",
+        formats="tabular,txt",
     )

@@ -16,7 +16,7 @@ def on_scale_of(scores: Scores, scenario: Scenario | None) -> Scores:
     if not (scenario and model.scenario):
         return scores
     ratio = scenario.effective_size() / model.scenario.effective_size()
-    factors = {"selection_coefficient": 1 / ratio, "age": ratio}
+    factors = {"selection_coefficient": 1 / ratio, "age": ratio, "onset": ratio}
 
     def scaled(row: JsonRecord, parameter: str, *keys: str) -> JsonRecord:
         return row.changed(**{key: getattr(row, key) * factors.get(parameter, 1) for key in keys})
@@ -28,5 +28,5 @@ def on_scale_of(scores: Scores, scenario: Scenario | None) -> Scores:
         metrics = metrics.changed(intervals=widths) if widths else metrics
     if "estimates" in arrays:
         by_quantity = np.array([[factors.get(name, 1)] for name in ESTIMATED])
-        arrays["estimates"] = arrays["estimates"] * by_quantity
+        arrays["estimates"] = arrays["estimates"] * by_quantity[: arrays["estimates"].shape[1]]
     return replace(scores, arrays=arrays, model=model.changed(metrics=metrics))

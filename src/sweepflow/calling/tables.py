@@ -87,7 +87,8 @@ def _estimates(peaks: Scores, scenario: Scenario) -> Columns:
     """Medians and 90% intervals: scaled by the effective size, and natural if rates are known."""
     size = scenario.effective_size()
     natural = 1.0 if scenario.rates_known else np.nan
-    found = dict(zip(ESTIMATED, peaks.arrays["estimates"].transpose(1, 0, 2), strict=True))
+    found = dict(zip(ESTIMATED, peaks.arrays["estimates"].transpose(1, 0, 2), strict=False))
+    onsets = found.get("onset", np.nan * found["age"])
     frame_starts = (
         peaks.columns["start"] // scenario.window_size - CENTRAL_WINDOW
     ) * scenario.window_size
@@ -98,6 +99,9 @@ def _estimates(peaks: Scores, scenario: Scenario) -> Columns:
         "age_4N": found["age"] / (4 * size),
         "age_generations": natural * found["age"],
         "final_frequency": found["final_frequency"],
+        "onset_4N": onsets / (4 * size),
+        "onset_generations": natural * onsets,
+        "onset_years": natural * onsets * (scenario.generation_time or np.nan),
     }
     table: Columns = {}
     for name, values in quantities.items():

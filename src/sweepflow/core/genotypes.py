@@ -107,6 +107,10 @@ class Genotypes:
     def chromosomes(self) -> int:
         return int(self.ploidy.sum())
 
+    def everyone(self) -> np.ndarray:
+        """uint64 (1, words), with the bit of every chromosome."""
+        return pack_bits(np.ones((1, self.chromosomes), dtype=bool))
+
     def haplotypes(self) -> np.ndarray:
         """int8 (SNPs, chromosomes) of 0, 1 and -1 (missing)."""
         alleles = unpack_bits(self.alleles, self.chromosomes).view(np.int8)

@@ -28,6 +28,8 @@ def listing(names: Iterable[str], limit: int = 8) -> str:
 
 def printable(name: str) -> str:
     """Without control characters, which SVG cannot hold."""
+    if name.isprintable():
+        return name
     return "".join(letter if letter.isprintable() else "\ufffd" for letter in name)
 
 

@@ -43,6 +43,11 @@ def first_base_codes(alleles: tuple[str, ...]) -> bytes:
     return bytes(codes)
 
 
+def is_sequence(allele: str) -> bool:
+    """Not if it stands for any allele, or for a deletion that another record has."""
+    return allele not in ("*", *_PLACEHOLDERS)
+
+
 def _changes(reference: str, allele: str) -> list[int]:
     if len(allele) != len(reference) or not allele.isalpha():
         return []
@@ -58,7 +63,7 @@ def later_bases(alleles: tuple[str, ...]) -> Iterator[tuple[int, int, int, int]]
     changes = [_changes(reference, allele) for allele in others]
     offsets = sorted({offset for each in changes for offset in each} - {0})
     for index, (allele, own) in enumerate(zip(others, changes, strict=True), start=1):
-        for offset in offsets if allele in ("*", *_PLACEHOLDERS) else filter(None, own):
+        for offset in filter(None, own) if is_sequence(allele) else offsets:
             usual = _base_code(reference[offset])
             single = len(own) == 1 and usual != UNKNOWN_BASE
             yield index, offset, usual, _base_code(allele[offset]) if single else UNKNOWN_BASE

@@ -14,12 +14,16 @@ _ONE = np.uint64(1)
 
 @dataclass(frozen=True)
 class CodedSnps:
-    """Fields of `Genotypes`, for every site whether or not it still segregates."""
+    """Fields of `Genotypes`, for every site whether or not it still segregates.
+
+    flipped: whether allele 1 is the site's allele 0.
+    """
 
     alleles: np.ndarray
     missing: np.ndarray
     polarised: np.ndarray
     segregates: np.ndarray
+    flipped: np.ndarray
 
 
 def _coin_flips(positions: np.ndarray, words: int) -> np.ndarray:
@@ -57,13 +61,10 @@ def _leads_with_allele_one(
     return carried[np.arange(len(carried)), first] == 1
 
 
-def code_snps(
-    sites: Sites, ancestral: np.ndarray, ploidy: np.ndarray, *, phased: bool
-) -> CodedSnps:
-    """Keep 0, 1 or 2 chromosomes of each individual, diploids first, and choose allele 1.
-
-    ancestral: uint8 (sites,), the code of the ancestral base. ploidy: (individuals,).
-    """
+def as_chromosomes(
+    sites: Sites, ploidy: np.ndarray, *, phased: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Alleles and missing calls, with 0, 1 or 2 chromosomes of each individual, diploids first."""
     alleles, missing = sites.alleles, sites.missing
     diploids, haploids = np.flatnonzero(ploidy == 2), np.flatnonzero(ploidy == 1)
     if len(haploids):
@@ -71,7 +72,18 @@ def code_snps(
     if len(diploids) < len(ploidy):
         places = np.concatenate([(2 * diploids[:, np.newaxis] + [0, 1]).ravel(), 2 * haploids])
         alleles, missing = (kernels.gather_bits(each, places) for each in (alleles, missing))
-    kept = np.repeat([2, 1], [len(diploids), len(haploids)])
+    return alleles, missing
+
+
+def code_snps(
+    sites: Sites, ancestral: np.ndarray, ploidy: np.ndarray, *, phased: bool
+) -> CodedSnps:
+    """Keep the chromosomes that `as_chromosomes` does, and choose allele 1.
+
+    ancestral: uint8 (sites,), the code of the ancestral base. ploidy: (individuals,).
+    """
+    alleles, missing = as_chromosomes(sites, ploidy, phased=phased)
+    kept = np.sort(ploidy[ploidy > 0])[::-1]
     chromosomes = int(kept.sum())
 
     carriers, called = count_bits(alleles), chromosomes - count_bits(missing)
@@ -85,8 +97,8 @@ def code_snps(
     if not phased:
         # The order in which an unphased call was written means nothing, so all become 0/1.
         reversed_calls = alleles & ~(alleles >> _ONE) & FIRST_PLACES
-        alleles ^= both_places(reversed_calls & _lowest_bits(2 * len(diploids), alleles))
-    return CodedSnps(alleles, missing, polarised, (carriers > 0) & (carriers < called))
+        alleles ^= both_places(reversed_calls & _lowest_bits(2 * int(np.sum(kept == 2)), alleles))
+    return CodedSnps(alleles, missing, polarised, (carriers > 0) & (carriers < called), flipped)
 
 
 def _lowest_bits(count: int, like: np.ndarray) -> np.ndarray:

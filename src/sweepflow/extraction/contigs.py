@@ -1,16 +1,19 @@
 """One contig: which stretch is scanned, which bases are accessible, and its genotypes."""
 
+import functools
 from collections.abc import Iterator
 
 import numpy as np
 
 from sweepflow.core import intervals
 from sweepflow.core.genotypes import Genotypes
+from sweepflow.core.variants import Variants
 from sweepflow.extraction import kernels
 from sweepflow.extraction.coding import code_snps
 from sweepflow.extraction.side_files import NO_BASES, Tracks
 from sweepflow.extraction.sites import Sites, Stretch, resolve_stretch
 from sweepflow.extraction.store import RecordStore
+from sweepflow.extraction.variants import Sample, variants_of
 from sweepflow.formats.regions import OPEN_END
 
 # In an all-sites VCF, at least this share of the recorded bases directly follow another.
@@ -117,7 +120,7 @@ class Contig:
 
     def pieces(
         self, ploidy: np.ndarray, paralogs: np.ndarray, counts: np.ndarray
-    ) -> Iterator[Genotypes]:
+    ) -> Iterator[tuple[Genotypes, Variants]]:
         """The contig for `GenotypeWriter`, while its records are added to `counts` by cause.
 
         ploidy: (individuals,), how many chromosomes of each to keep.
@@ -129,9 +132,13 @@ class Contig:
             intervals.subtract(self.accessible, paralogs) if len(paralogs) else self.accessible
         )
         genetic_map = self._side.genetic_map(self.name, start, end)
-        for index, stretch in enumerate(self._stretches()):
+        of_contig = functools.partial(self._side.ancestral_bases, self.name)
+        sample = Sample(self.haploid, ploidy, self.phased, of_contig)
+        stored = zip(self._store.stretches(self.name), self._store.labels(self.name), strict=True)
+        for index, ((records, alleles), labels) in enumerate(stored):
+            stretch = resolve_stretch(records, alleles, sample.haploid)
             sites, positions = stretch.sites, stretch.sites.positions
-            ancestral = self._side.ancestral_bases(self.name, positions)
+            ancestral = of_contig(positions)
             coded = code_snps(
                 sites,
                 sites.ancestral if ancestral is None else ancestral,
@@ -155,7 +162,7 @@ class Contig:
             causes[causes == kernels.USED] = verdicts
             stretch.count(counts)
             self.other_alleles += stretch.other_alleles
-            yield Genotypes(
+            snps = Genotypes(
                 contig=self.name,
                 start=start,
                 end=end,
@@ -170,6 +177,7 @@ class Contig:
                 other_positions=others,
                 genetic_map=genetic_map[:0] if index else genetic_map,
             )
+            yield snps, variants_of(alleles, labels, snps, coded.flipped[used], accessible, sample)
 
 
 def _spaced_bases(bases: np.ndarray) -> np.ndarray:

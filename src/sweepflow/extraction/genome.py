@@ -16,6 +16,7 @@ from sweepflow.core import intervals
 from sweepflow.core.errors import InputError, SeveralPopulations
 from sweepflow.core.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES, Genotypes, word_count
 from sweepflow.core.records import JsonRecord
+from sweepflow.core.variants import Variants, pack_variants, unpack_variants
 from sweepflow.core.wording import listing
 from sweepflow.formats.contig_names import natural_order
 from sweepflow.runtime.archive import Archive, ArchiveWriter, open_archive
@@ -76,22 +77,23 @@ class GenotypeWriter:
 
     def __init__(self, archive: ArchiveWriter) -> None:
         self._archive = archive
-        self._waiting: list[Genotypes] = []
+        self._waiting: list[tuple[Genotypes, Variants]] = []
         self._waiting_bytes = 0
         self._blocks = 0
         self._contigs: list[dict[str, Any]] = []
 
-    def add_contig(self, pieces: Iterable[Genotypes], individuals: str) -> None:
+    def add_contig(self, pieces: Iterable[tuple[Genotypes, Variants]], individuals: str) -> None:
         """pieces: one or more, in order, each with the whole contig's start and end.
 
         individuals: a digest of who is in it, by which parts in several files are compared.
         """
         places, snps = [], 0
-        for piece in pieces:
+        for piece, variants in pieces:
             places.append((self._blocks, len(self._waiting)))
             snps += len(piece.positions)
-            self._waiting.append(piece)
+            self._waiting.append((piece, variants))
             self._waiting_bytes += piece.alleles.nbytes + piece.other_positions.nbytes
+            self._waiting_bytes += variants.labels.nbytes + variants.alleles.nbytes
             if self._waiting_bytes >= _BLOCK_BYTES or len(self._waiting) >= _PIECES_PER_BLOCK:
                 self._flush()
         haploid = int(np.sum(piece.ploidy == 1))
@@ -104,7 +106,9 @@ class GenotypeWriter:
 
     def _flush(self) -> None:
         if self._waiting:
-            self._archive.add(pack_block(self._waiting), prefix=f"{self._blocks}/")
+            snps, variants = zip(*self._waiting, strict=True)
+            self._archive.add(pack_block(snps), prefix=f"{self._blocks}/")
+            self._archive.add(pack_variants(variants), prefix=f"variants{self._blocks}/")
             self._waiting, self._waiting_bytes = [], 0
             self._blocks += 1
 
@@ -265,6 +269,15 @@ class Genome:
 
     def read(self, names: Iterable[str] | None = None) -> Iterator[Genotypes]:
         """Whole contigs, one at a time: all in natural order, or those named in the order given."""
+        return (snps for snps, _ in self._read(names, with_variants=False))
+
+    def read_with_variants(self, names: Iterable[str]) -> Iterator[tuple[Genotypes, Variants]]:
+        read = self._read(names, with_variants=True)
+        return ((snps, Variants.joined(variants)) for snps, variants in read)
+
+    def _read(
+        self, names: Iterable[str] | None, *, with_variants: bool
+    ) -> Iterator[tuple[Genotypes, list[Variants]]]:
         summaries = {contig.name: contig for contig in self.contigs}
         chosen = list(summaries if names is None else names)
         if unknown := [name for name in chosen if name not in summaries]:
@@ -275,12 +288,10 @@ class Genome:
         with contextlib.ExitStack() as stack:
             blocks = _BlockReader(stack)
             for name in chosen:
-                pieces = (
-                    blocks.read(part.path, block)[index]
-                    for part in self._parts[name]
-                    for block, index in part.places
-                )
-                yield _join(summaries[name], pieces)
+                places = [(part.path, *at) for part in self._parts[name] for at in part.places]
+                variants: list[Variants] = []
+                pieces = blocks.pieces(places, variants if with_variants else None)
+                yield _join(summaries[name], pieces), variants
 
 
 class _BlockReader:
@@ -289,12 +300,22 @@ class _BlockReader:
     def __init__(self, stack: contextlib.ExitStack) -> None:
         self._stack = stack
         self._archive: tuple[Path, Archive] | None = None
-        self._block: tuple[Path, int, list[Genotypes]] | None = None
+        self._block: tuple[Path, int, list[Genotypes], dict[str, np.ndarray]] | None = None
 
-    def read(self, path: Path, block: int) -> list[Genotypes]:
-        if self._archive is None or self._archive[0] != path:
-            self._stack.close()
-            self._archive = path, self._stack.enter_context(open_archive(path, "genotypes"))
-        if self._block is None or self._block[:2] != (path, block):
-            self._block = path, block, unpack_block(self._archive[1].arrays(f"{block}/"))
-        return self._block[2]
+    def pieces(
+        self, places: Iterable[tuple[Path, int, int]], variants: list[Variants] | None
+    ) -> Iterator[Genotypes]:
+        """places: each one's file, block and index there. variants: gains theirs."""
+        for path, block, index in places:
+            if self._archive is None or self._archive[0] != path:
+                self._stack.close()
+                self._archive = path, self._stack.enter_context(open_archive(path, "genotypes"))
+            if self._block is None or self._block[:2] != (path, block):
+                arrays = self._archive[1].arrays
+                records = {} if variants is None else arrays(f"variants{block}/")
+                self._block = path, block, unpack_block(arrays(f"{block}/")), records
+            piece, records = self._block[2][index], self._block[3]
+            if variants is not None:
+                own = unpack_variants(records, index, piece) if records else Variants.unnamed(piece)
+                variants.append(own)
+            yield piece

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from sweepflow.core.genotypes import word_count
+from sweepflow.core.variants import label_text
 from sweepflow.extraction import kernels
 from sweepflow.extraction.alleles import (
     ALONE,
@@ -14,6 +16,7 @@ from sweepflow.extraction.alleles import (
     PADDED,
     ancestral_code,
     first_base_codes,
+    is_sequence,
     later_bases,
 )
 from sweepflow.extraction.calls import CallRules, both_alleles_read, depths, phase_sets
@@ -28,23 +31,31 @@ RECORD = np.dtype(
 
 
 def allele_type(individuals: int) -> np.dtype:
-    """An ALT allele that someone carries. bits: its carriers and missing places; see `kernels`."""
+    """What an ALT allele puts at one base. bits: its carriers and missing places; see `kernels`.
+
+    changes: whether someone carries it, and it is not REF's base.
+    number: the allele's in its record, in its one row that is a variant to be ranked; else 0.
+    opens: whether it is the first such row of its record.
+    """
     codes = [(name, "u1") for name in ("reference", "base", "ancestral")]
     bits = ("bits", "<u8", (2, word_count(2 * individuals)))
-    return np.dtype([("position", "<i8"), bits, *codes], align=True)
+    roles = [("changes", "?"), ("number", "<u2"), ("opens", "?")]
+    return np.dtype([("position", "<i8"), bits, *codes, *roles], align=True)
 
 
 @dataclass(frozen=True)
 class PackedBatch:
     """records: of `RECORD`; those that carry a SNP allele are USED for now.
 
-    alleles: of `allele_type`. numbered: whether any are digits and not bases.
+    alleles: of `allele_type`. labels: as in `Variants`, of the records that those open.
+    numbered: whether any are digits and not bases.
     reading: see `both_alleles_read`. For the rest, see `kernels.Packing`.
     """
 
     contig: str
     records: np.ndarray
     alleles: np.ndarray
+    labels: np.ndarray
     numbered: bool
     tallies: np.ndarray
     dropped: np.ndarray
@@ -86,11 +97,13 @@ class _Described:
         self.causes[batch.filtered] = kernels.FILTERED
 
     def changes(self) -> np.ndarray:
-        """int64 (6, bases) that an ALT changes: its row, its record, the offset in that, and the
-        codes of REF, of the ALT and of the ancestral allele there."""
-        changed, batch = self.codes != REFERENCE_BASE, self.batch
-        changed[self.first_rows[:-1]] = False
-        rows = np.flatnonzero(changed)
+        """int64 (7, bases): the first of each ALT, and those that it changes later. Each has the
+        ALT's row, its record and the offset in that; the codes of REF, of the ALT and of the
+        ancestral allele there; and the `number` of `allele_type`."""
+        numbers, batch = np.arange(len(self.codes)) - self.first_rows[self.owners], self.batch
+        rows = np.flatnonzero(numbers)
+        for row in rows[self.codes[rows] == UNKNOWN_BASE].tolist():
+            numbers[row] *= is_sequence(batch.alleles[self.owners[row]][numbers[row]])
         owners = self.owners[rows]
         found = np.stack(
             [rows, owners, 0 * rows, self._references[owners] & CODE, self.codes[rows]]
@@ -106,7 +119,17 @@ class _Described:
             values = [batch.ancestral[owner] for owner in found[1].tolist()]
             digits = self.numbered[found[1]].tolist()
             ancestral[:] = list(map(ancestral_code, values, found[2].tolist(), digits))
-        return np.vstack([found, ancestral])
+        return np.vstack([found, ancestral, numbers[found[0]] * (found[2] == 0)])
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        """The line of `Variants` of each record that has an ALT."""
+        lines, batch = np.empty(len(self.records), dtype=object), self.batch
+        listed = np.flatnonzero(np.diff(self.first_rows) > 1)
+        lines[listed] = [
+            "\t".join((batch.ids[at] or ".", *batch.alleles[at])).encode() for at in listed.tolist()
+        ]
+        return lines
 
 
 def _at_their_snps(records: np.ndarray, owners: np.ndarray, offsets: np.ndarray) -> np.ndarray:
@@ -120,14 +143,19 @@ def _at_their_snps(records: np.ndarray, owners: np.ndarray, offsets: np.ndarray)
 
 def _of_population(
     described: _Described, changes: np.ndarray, packing: kernels.Packing, population: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Its records and its alleles."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Its records, its alleles and their labels."""
     bits = packing.bits[:, slice(*packing.words[population : population + 2])]
     causes, carried = packing.causes[population], kernels.count_bits(bits) > 0
     carried[described.first_rows[:-1]] = False
     causes[described.owners[carried]] = kernels.NOT_SNP
-    rows, owners, offsets, references, bases, ancestral = changes[:, carried[changes[0]]]
-    snps = bases < UNKNOWN_BASE
+    # Where an ancestral ALT is in no call, it is REF that has become fixed.
+    lost = (changes[4] == changes[5]) & (changes[4] < UNKNOWN_BASE) & (changes[2] == 0)
+    lost &= causes[changes[1]] == kernels.INVARIANT
+    rows, owners, offsets, references, bases, ancestral, numbers = changes[
+        :, carried[changes[0]] | lost
+    ]
+    snps = (bases < UNKNOWN_BASE) & carried[rows]
     causes[owners[snps]] = kernels.USED
 
     records = described.records.view(np.uint8).copy().view(RECORD)
@@ -138,9 +166,13 @@ def _of_population(
     alleles["reference"], alleles["base"], alleles["ancestral"] = references, bases, ancestral
     alleles["bits"][:, kernels.CARRIED] = bits[rows]
     alleles["bits"][:, kernels.MISSING] = bits[described.first_rows[owners]]
+    alleles["changes"], alleles["number"] = carried[rows] & (bases != REFERENCE_BASE), numbers
+    variants = np.flatnonzero(numbers)
+    opening = variants[np.diff(owners[variants], prepend=-1) > 0]
+    alleles["opens"][opening] = True
     if offsets.any():
         records = _at_their_snps(records, owners[snps], offsets[snps])
-    return records, alleles
+    return records, alleles, label_text(described.labels[owners[opening]].tolist())
 
 
 def pack(

@@ -15,7 +15,7 @@ from sweepflow.extraction.records import RECORD, PackedBatch, allele_type
 from sweepflow.runtime.archive import ArchiveWriter, open_archive, packed, unpacked
 
 _BLOCK_BYTES = 2**21
-_RAGGED = ("records", "alleles")
+_RAGGED = ("records", "alleles", "labels")
 _FIELDS = [field.name for field in dataclasses.fields(PackedBatch)]
 
 
@@ -52,7 +52,7 @@ class RecordsWriter:
 
     def add(self, batch: PackedBatch) -> None:
         self._waiting.append(batch)
-        self._bytes += batch.records.nbytes + batch.alleles.nbytes + 2 * batch.tallies.nbytes
+        self._bytes += sum(vars(batch)[name].nbytes for name in _RAGGED) + 2 * batch.tallies.nbytes
         if self._bytes >= _BLOCK_BYTES:
             self._flush()
 
@@ -73,14 +73,19 @@ class RecordsWriter:
 
 def _batches(arrays: dict[str, np.ndarray], individuals: int) -> Iterator[PackedBatch]:
     """A ValueError if the arrays do not agree, since kernels trust their sizes."""
-    fields: dict[str, Sequence] = {name: list(arrays[name]) for name in _FIELDS[4:]}
+    fields: dict[str, Sequence] = {name: list(arrays[name]) for name in _FIELDS[5:]}
     fields |= {name: arrays[name].tolist() for name in ("contig", "numbered")}
-    for name, dtype in zip(_RAGGED, (RECORD, allele_type(individuals)), strict=True):
+    for name, dtype in zip(
+        _RAGGED, (RECORD, allele_type(individuals), np.dtype("u1")), strict=True
+    ):
         fields[name] = np.split(arrays[name].view(dtype), np.cumsum(arrays[f"{name}_lengths"])[:-1])
     if arrays["tallies"].shape[1:] != (individuals, kernels.TALLIES):
         raise ValueError("its records are of other individuals than it names")
     for values in zip(*(fields[name] for name in _FIELDS), strict=True):
-        yield PackedBatch(*values)
+        batch = PackedBatch(*values)
+        if np.count_nonzero(batch.labels == ord("\n")) != batch.alleles["opens"].sum():
+            raise ValueError("it has other names than records")
+        yield batch
 
 
 class Records:

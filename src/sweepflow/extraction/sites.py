@@ -86,7 +86,7 @@ class Stretch:
         counts += np.bincount(self.records["cause"][~self.records["copy"]], minlength=len(counts))
 
 
-def _whole_calls(bits: np.ndarray, haploid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def whole_calls(bits: np.ndarray, haploid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Alleles and missing places, with haploid calls doubled and half-missing ones missing."""
     one = np.uint64(1)
     alleles, missing = bits[:, CARRIED], bits[:, MISSING]
@@ -109,6 +109,7 @@ def resolve_stretch(records: np.ndarray, alleles: np.ndarray, haploid: np.ndarra
     """Settle every position. The arguments are as `RecordStore.stretches` gives them."""
     if np.any(np.diff(records["position"]) < 0):
         records = records[np.argsort(records["position"], kind="stable")]
+    alleles = alleles if alleles["changes"].all() else alleles[alleles["changes"]]
     if np.any(np.diff(alleles["position"]) <= 0):
         alleles = alleles[np.lexsort((alleles["base"], alleles["position"]))]
     firsts = np.flatnonzero(_opens_run(alleles["position"]))
@@ -123,7 +124,7 @@ def resolve_stretch(records: np.ndarray, alleles: np.ndarray, haploid: np.ndarra
     kernels.settle_positions(edges, references, bases, bits, len(haploid), verdicts, other_bases)
     sites = Sites(
         alleles["position"][firsts],
-        *_whole_calls(bits if len(firsts) == len(bits) else bits[firsts], haploid),
+        *whole_calls(bits if len(firsts) == len(bits) else bits[firsts], haploid),
         bases=np.column_stack([other_bases[firsts], bases[firsts]]),
         ancestral=alleles["ancestral"][firsts],
     )

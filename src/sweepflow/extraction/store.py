@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from sweepflow.core.variants import label_lines, label_text
 from sweepflow.extraction import kernels
 from sweepflow.extraction.records import RECORD, PackedBatch, allele_type
 
@@ -34,6 +35,7 @@ class StoredContig:
     last_position: int = 0
     records: dict[int, Extents] = field(default_factory=dict)
     alleles: dict[int, Extents] = field(default_factory=dict)
+    labels: dict[int, Extents] = field(default_factory=dict)
 
     @property
     def haploid(self) -> np.ndarray:
@@ -89,6 +91,13 @@ class RecordStore:
         contig.last_position = max(contig.last_position, int(batch.records["position"].max()))
         self._write(batch.records, contig.records)
         self._write(batch.alleles, contig.alleles)
+        stretches = batch.alleles["position"][batch.alleles["opens"]] // self._stretch
+        for stretch in (met := np.unique(stretches).tolist()):
+            text = batch.labels
+            if len(met) > 1:
+                text = label_text(label_lines(text)[stretches == stretch])
+            extent = self._scratch.seek(0, os.SEEK_END), self._scratch.write(text.data)
+            contig.labels.setdefault(stretch, []).append(extent)
 
     def _write(self, items: np.ndarray, index: dict[int, Extents]) -> None:
         stretches = items["position"] // self._stretch
@@ -117,3 +126,9 @@ class RecordStore:
                 self._read(contig.records[stretch], RECORD),
                 self._read(contig.alleles.get(stretch, []), self._allele_type),
             )
+
+    def labels(self, name: str) -> Iterator[np.ndarray]:
+        """For each of those stretches, the lines of the alleles that open a record."""
+        contig = self.contigs[name]
+        for stretch in sorted(contig.records):
+            yield label_lines(self._read(contig.labels.get(stretch, []), np.dtype(np.uint8)))

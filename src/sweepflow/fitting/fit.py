@@ -84,6 +84,8 @@ def fit(
     if model:
         check_suits(model, fitted, source, any_window_size=any_window_size)
     said = [*fitted.notes, *knowledge.notes(), *phase.notes(), *notes.found_causes(fitted)]
+    if options.generation_time and not fitted.rates_known:
+        logger.warning("There can be no dates in years without a rate. Give --mutation-rate too.")
     fitted = fitted.changed(notes=list(dict.fromkeys(said)))
     fitted, templates = fitter.with_others(fitted, templates, main, others, scenario)
     seen = fitted.observation.changed(checksum=checksum_of(pack_block(templates)))

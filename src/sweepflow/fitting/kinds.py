@@ -98,7 +98,8 @@ class Fitter:
                 causes.append(str(error).split(". ")[0].removesuffix(".") + ".")
                 continue
             seen = own.observation.changed(contigs=names)
-            own = own.changed(observation=seen, rates_known=fitted.rates_known, notes=[])
+            units = {name: getattr(fitted, name) for name in ("rates_known", "generation_time")}
+            own = own.changed(observation=seen, notes=[], **units)
             kinds, templates = [*kinds, own], templates + more
         seen = fitted.observation.changed(skipped_contigs=skipped)
         fitted = fitted.changed(other_kinds=kinds, observation=seen)

@@ -144,6 +144,7 @@ def fit_scenario(data: Data, knowledge: Knowledge) -> Scenario:
         segment_windows=WINDOWS_PER_SEGMENT,
         background_fraction=round(float(np.clip(background, *_BACKGROUND_FRACTIONS)), 3),
         rates_known=bool(natural),
+        generation_time=knowledge.generation_time,
         observation=fitted.observation.changed(**losses),
     )
 

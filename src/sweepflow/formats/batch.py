@@ -15,7 +15,7 @@ class Batch:
 
     columns: where each sample that was asked for stands among the `column_count` that were read.
     starts, ends: 0-based and open; the end is INFO/END where there is one.
-    alleles: REF and then each ALT.
+    ids: as in the file, or None for a full stop. alleles: REF and then each ALT.
     filtered: the indexes of the records whose FILTER is neither PASS nor absent.
     ploidies: the largest in each record, or 0 without GT.
     calls: a few records at a time, each record's int32 (column_count, ploidy) after the other's.
@@ -30,6 +30,7 @@ class Batch:
     column_count: int
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
+    ids: list[str | None] = field(default_factory=list)
     alleles: list[tuple[str, ...]] = field(default_factory=list)
     filtered: list[int] = field(default_factory=list)
     ploidies: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=np.int64))

@@ -15,20 +15,28 @@ from sweepflow.formats.contig_names import Aliases, check_extent, match_contigs,
 from sweepflow.formats.text import open_text, parse_position
 
 _GFF3_ATTRIBUTE = re.compile(r"\s*[^\s=;]+=")
-_GTF_ATTRIBUTE = re.compile(r'\b(gene_\w+|transcript_id|gene) +(?:"([^"]*)"|([^;\s]+))')
+_GTF_ATTRIBUTE = re.compile(
+    r'\b(gene_\w+|transcript_id|gene|description|product) +(?:"([^"]*)"|([^;\s]+))'
+)
 _SYMBOLS = ("gene_name", "gene_symbol", "gene")
 _GFF3_GENE_NAMES = ("gene_symbol", "symbol", "Name", *_SYMBOLS, "gene_id", "ID")
 _GFF3_TRANSCRIPT_NAMES = (*_SYMBOLS, "geneID", "gene_id", "Parent", "Name", "ID")
+_DESCRIPTIONS = ("description", "gene_description", "product", "Note")
 _BED_NAMES = (r"symbol|^(gene ?)?name ?2$", r"^gene( ?name)?$", r"^name$", r"^(gene ?)?id$")
 
 
 class Gene(NamedTuple):
-    """start and end are 0-based and open. `strand` is +, - or a full stop."""
+    """start and end are 0-based and open. `strand` is +, - or a full stop.
+
+    id, description: empty where the file has none.
+    """
 
     start: int
     end: int
     name: str
     strand: str
+    id: str = ""
+    description: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,12 +55,22 @@ class Annotation:
 
         lengths: by contig, or 0 where they are not known.
         """
+        return {name: self.by_contig[own] for name, own in self._matched(lengths, aliases).items()}
+
+    def renamed(self, lengths: Mapping[str, int], aliases: Aliases) -> dict[str, list[Gene]]:
+        """As `on`, and then the genes of the file's other contigs."""
+        matched = self._matched(lengths, aliases)
+        taken = {*matched, *matched.values()}
+        others = {name: name for name in self.by_contig if name not in taken}
+        return {name: self.by_contig[own] for name, own in (matched | others).items()}
+
+    def _matched(self, lengths: Mapping[str, int], aliases: Aliases) -> dict[str, str]:
         matched = match_contigs(lengths, self.by_contig, given=aliases, stated=self.stated)
         if not matched:
             raise SharedInputError(no_shared_contig(self.path, self.by_contig, lengths))
         for name, own in matched.items():
             check_extent(self.path, own, self.by_contig[own][-1].start, lengths[name])
-        return {name: self.by_contig[matched[name]] for name in lengths if name in matched}
+        return {name: matched[name] for name in lengths if name in matched}
 
 
 class _Piece(NamedTuple):
@@ -64,10 +82,15 @@ class _Piece(NamedTuple):
     stands_in: bool = False
 
 
-def _gene(start: int, end: int, name: str, strand: str) -> Gene:
+def _gene(start: int, end: int, name: str, strand: str, *texts: str) -> Gene:
     if not 0 <= start <= end:
         raise ValueError("the coordinates are out of order")
-    return Gene(start, end, name, strand if strand in ("+", "-") else ".")
+    plain = (" ".join(text.split()) for text in texts)
+    return Gene(start, end, name, strand if strand in ("+", "-") else ".", *plain)
+
+
+def _first(found: Mapping[str, str], keys: Iterable[str]) -> str:
+    return next((found[key] for key in keys if found.get(key)), "")
 
 
 def _bed_pieces(path: Path, lines: Iterable[str]) -> Iterator[_Piece]:
@@ -75,11 +98,13 @@ def _bed_pieces(path: Path, lines: Iterable[str]) -> Iterator[_Piece]:
     table, first = columns.table, columns.table.first_column
     names = [*itertools.chain(*map(table.headed, _BED_NAMES)), first + 3][0]
     strands = [*table.headed("^strand$"), first + 5][0]
+    others = [table.headed(_BED_NAMES[-1])[:1], table.headed("description|product")[:1]]
     for row, contig, start, end in columns.spans(table.rows):
         name = (
             row.cell(names) if row.cell(names) not in ("", ".") else f"{contig}:{start + 1}-{end}"
         )
-        yield _Piece(contig, row.line, _gene(start, end, name, row.cell(strands)))
+        texts = ("".join(map(row.cell, each)) for each in others)
+        yield _Piece(contig, row.line, _gene(start, end, name, row.cell(strands), *texts))
 
 
 def _attributes(text: str) -> dict[str, str]:
@@ -102,17 +127,21 @@ def _feature_piece(cells: list[str], number: int) -> _Piece | None:
         found = {key: quoted or bare for key, quoted, bare in _GTF_ATTRIBUTE.findall(attributes)}
         if not found.get("gene_id"):
             return None
-        name = next(found[key] for key in (*_SYMBOLS, "gene_id") if found.get(key))
+        name, description = _first(found, (*_SYMBOLS, "gene_id")), _first(found, _DESCRIPTIONS)
         # Copies of a gene far apart may share a gene_id, but not a transcript_id.
         whole = (found["gene_id"], found.get("transcript_id"))
-        return _Piece(contig, whole, _gene(first, last, name, strand))
+        return _Piece(
+            contig, whole, _gene(first, last, name, strand, found["gene_id"], description)
+        )
     is_gene = kind in ("gene", "pseudogene") or kind.endswith("_gene")
     if not is_gene and kind not in ("mRNA", "transcript"):
         return None
     found = _attributes(attributes)
     keys = _GFF3_GENE_NAMES if is_gene else _GFF3_TRANSCRIPT_NAMES
-    name = next((found[key] for key in keys if found.get(key)), f"{contig}:{start}-{end}")
-    gene = _gene(first, last, unquote(name).removeprefix("gene:"), strand)
+    ids = ("gene_id", "locus_tag", "ID") if is_gene else ("geneID", "gene_id", "Parent")
+    name, own, description = (unquote(_first(found, at)) for at in (keys, ids, _DESCRIPTIONS))
+    name, own = name.removeprefix("gene:") or f"{contig}:{start}-{end}", own.removeprefix("gene:")
+    gene = _gene(first, last, name, strand, own, description)
     return _Piece(unquote(contig), number, gene, stands_in=not is_gene)
 
 
@@ -167,7 +196,7 @@ def _merge_overlapping(genes: Iterable[Gene]) -> list[Gene]:
     """Overlapping records of one name and strand are transcripts of one gene."""
     merged: list[Gene] = []
     for gene in sorted(genes, key=lambda gene: (gene.name, gene.strand, gene.start)):
-        if merged and merged[-1][2:] == gene[2:] and gene.start <= merged[-1].end:
+        if merged and merged[-1][2:4] == gene[2:4] and gene.start <= merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(merged[-1].end, gene.end))
         else:
             merged.append(gene)
@@ -181,7 +210,8 @@ def read_genes(path: Path) -> Annotation:
     for contig, whole, gene, stands_in in _pieces(path, stated):
         known = wholes.get((stands_in, contig, whole), gene)
         start, end = min(known.start, gene.start), max(known.end, gene.end)
-        wholes[stands_in, contig, whole] = Gene(start, end, known.name, known.strand)
+        description = known.description or gene.description
+        wholes[stands_in, contig, whole] = Gene(start, end, *known[2:5], description)
     if not wholes:
         raise InputError(
             f"{path}: there are no genes in it. Give --genes a GFF3 file with gene or mRNA "

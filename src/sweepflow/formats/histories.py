@@ -48,7 +48,6 @@ class Sizes:
 
     by_population: dict[str, np.ndarray]
     method: str
-    used_generation_time: bool = False
 
 
 def _numbers(table: Table, rows: Sequence[Row], column: int) -> np.ndarray:
@@ -160,7 +159,6 @@ def _plain(table: Table, rows: list[Row], scales: Scales) -> Sizes:
     return Sizes(
         _grouped(values / [years or 1, 1], (row.cell(groups[0]) if groups else "" for row in rows)),
         method + multiples[1],
-        bool(years),
     )
 
 
@@ -182,7 +180,7 @@ def _smcpp(table: Table, rows: list[Row], scales: Scales) -> Sizes:
     years = scales.generation_time
     unit = "generations; if `smc++ plot` was given -g, give that as --generation-time"
     unit = f"years, at {years:g} a generation" if years else unit
-    return Sizes(_grouped(values / [years or 1, 1], names), f"SMC++, with x in {unit}", bool(years))
+    return Sizes(_grouped(values / [years or 1, 1], names), f"SMC++, with x in {unit}")
 
 
 def _msmc(table: Table, rows: list[Row], scales: Scales) -> Sizes:
@@ -212,7 +210,7 @@ def _stairway(table: Table, rows: list[Row], scales: Scales) -> Sizes:
     times = years / given if given else mutations * np.median(4 * sizes / theta)
     unit = f"years at {given:g} a generation" if given else "mutation_per_site in generations"
     method = f"Stairway Plot's Ne_median, by its {unit}"
-    return Sizes({"": np.column_stack([times, sizes])}, method, bool(given))
+    return Sizes({"": np.column_stack([times, sizes])}, method)
 
 
 _STAIRWAY = ("mutation per site", "theta per site median", "year", "ne median")

@@ -215,6 +215,7 @@ def _described(batch: Batch, rows: Columns) -> Batch:
         listed = [] if others in absent else others.split(",")
         return "N" if reference in absent else reference, *listed
 
+    batch.ids = [*rows["ID"]]
     batch.alleles = list(map(alleles, rows["REF"], rows["ALT"]))
     filters = enumerate(rows.get("FILTER", ()))
     batch.filtered = [index for index, text in filters if text not in ("PASS", ".")]

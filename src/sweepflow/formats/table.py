@@ -13,6 +13,8 @@ from sweepflow.runtime.output import whole_file
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return "NA" if math.isnan(value) else f"{value:.6g}"
+    if isinstance(value, bool):
+        return str(value).lower()
     # A spreadsheet would run a contig's name that starts like a formula.
     if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
         return f"'{value}"

@@ -26,7 +26,7 @@ def _fill(
 ) -> cyvcf2.Variant | None:
     """Add records until they run out, or until one is on another contig; that one is returned."""
     contig, starts, ends = batch.contig, batch.starts, batch.ends
-    alleles, ancestral = batch.alleles, batch.ancestral
+    ids, alleles, ancestral = batch.ids, batch.alleles, batch.ancestral
     fields = [(name.encode(), file.formats[name], values) for name, values in batch.fields.items()]
     for record in records:
         if contig != record.CHROM:
@@ -46,6 +46,7 @@ def _fill(
             batch.filtered.append(len(starts))
         starts.append(record.start)
         ends.append(record.end)
+        ids.append(record.ID)
         alleles.append((record.REF, *record.ALT))
         if reads_ancestral:
             ancestral.append(record.INFO.get(b"AA"))

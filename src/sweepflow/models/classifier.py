@@ -10,7 +10,7 @@ from sweepflow.core.errors import InputError
 from sweepflow.core.frames import CENTRAL_WINDOW, DECOYS
 from sweepflow.features.rows import Features
 from sweepflow.models.model import Model
-from sweepflow.models.ranges import ESTIMATED, estimates
+from sweepflow.models.ranges import estimates
 from sweepflow.models.registry import Architecture
 from sweepflow.models.scores import ModelCard, Scores
 
@@ -46,7 +46,8 @@ def score(model: Model, features: Features) -> dict[str, np.ndarray]:
     if model.definition.window_size != features.definition.window_size:
         edges = np.empty(0)
     if len(edges):
-        scores["estimates"] = np.full((len(features), len(ESTIMATED), 3), np.nan)
+        # A network that scans has the position in its curve, and no ranges for it.
+        scores["estimates"] = np.full((len(features), len(edges) + model.design.scans, 3), np.nan)
     if model.design.scans:
         scores["decoys"] = np.full((len(features), len(DECOYS)), np.nan, dtype=np.float32)
     step = max(len(usable), 1) if model.design.scans else _FRAMES_AT_ONCE

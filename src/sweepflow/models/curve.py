@@ -9,7 +9,7 @@ from sweepflow.core.errors import InputError
 from sweepflow.core.frames import CENTRAL_WINDOW, NEAREST_SWEEPS
 from sweepflow.features.frames import Frames
 from sweepflow.features.rows import Features
-from sweepflow.models.ranges import ESTIMATED, OUTSIDE, RANGES, equal_ranges
+from sweepflow.models.ranges import OUTSIDE, RANGES, equal_ranges, estimable
 from sweepflow.observation.decoys import Decoy
 
 # In each window.
@@ -73,7 +73,7 @@ class Truth:
             np.char.endswith(columns["label"], "soft"),
             columns.get("second_start_frequency", lead * 0) > 0,
         ]
-        names = ESTIMATED[1:] if set(ESTIMATED) <= columns.keys() else ()
+        names = estimable(columns)[1:]
         edges = np.empty((len(names), RANGES + 1))
         ranges = np.full((len(examples), 2, max(len(names), 1)), -1, dtype=np.int32)
         for index, name in enumerate(names):

@@ -10,7 +10,7 @@ from sweepflow.features.rows import Features
 from sweepflow.models.balancing import sweep_windows
 from sweepflow.models.metrics import Metrics
 from sweepflow.models.model import class_indexes, in_two_classes, two_class_rows
-from sweepflow.models.ranges import ESTIMATED
+from sweepflow.models.ranges import ESTIMATED, estimable
 
 _CALIBRATION_BINS = 10
 _ROC_RATES = np.concatenate([np.arange(0, 0.1, 0.002), np.linspace(0.1, 1, 37)])
@@ -49,7 +49,7 @@ def evaluate(test: Features, scores: dict[str, np.ndarray]) -> Metrics:
         **calibration(probabilities.max(axis=1), calls == truth),
         "calls_by_distance": _calls_by_distance(test, all_calls, len(classes)),
     }
-    if "estimates" in scores and set(ESTIMATED) <= test.columns.keys():
+    if "estimates" in scores and estimable(test.columns):
         metrics["intervals"] = _intervals(test.take(swept), scores["estimates"][swept])
     return Metrics(**metrics)
 
@@ -82,10 +82,13 @@ def _calls_by_distance(test: Features, calls: np.ndarray, classes: int) -> list[
 
 def _intervals(test: Features, estimates: np.ndarray) -> dict[str, dict[str, float]]:
     """For central sweeps: how often the 90% interval holds the truth, and its mean width."""
+    names = estimable(test.columns)[: estimates.shape[1]]
     results = {
-        name: _coverage(test.columns[name], estimates[:, index])
-        for index, name in enumerate(ESTIMATED)
+        name: _coverage(test.columns[name], estimates[:, index]) for index, name in enumerate(names)
     }
+    if "onset" in results:
+        onsets = test.columns["onset"], estimates[:, names.index("onset")]
+        results["log_onset"] = _coverage(*map(np.log, onsets))
     hard, index = test.columns["label"] == "hard", ESTIMATED.index("selection_coefficient")
     strengths = test.columns["selection_coefficient"][hard], estimates[hard, index]
     return results | {"log_strength_of_hard": _coverage(*map(np.log, strengths))}

@@ -1,15 +1,27 @@
 """A sweep's parameters as choices among equally common ranges, and estimates from such choices."""
 
+import itertools
+from collections.abc import Container
+
 import numpy as np
 
 from sweepflow.core.frames import WINDOWS_PER_FRAME
 from sweepflow.features.rows import Features
 
 # Position comes first, because it alone changes when a frame is mirrored.
-ESTIMATED = ("position", "selection_coefficient", "age", "final_frequency")
+ESTIMATED = ("position", "selection_coefficient", "age", "final_frequency", "onset")
 RANGES = 32
 # The chance that the truth lies outside an interval.
 OUTSIDE = 0.1
+
+
+def estimable(columns: Container[str]) -> tuple[str, ...]:
+    """The first few of `ESTIMATED`, or none if the simulations do not say what was drawn.
+
+    Those of format 1 lack the onset, and so do their models and scores.
+    """
+    names = tuple(itertools.takewhile(columns.__contains__, ESTIMATED))
+    return names if len(names) > 1 else ()
 
 
 def equal_ranges(
@@ -28,16 +40,15 @@ def parameter_ranges(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The edges of the ranges, (parameters, RANGES + 1), and each row's range, plain and mirrored.
 
-    A row without a sweep has range -1. If the rows do not say what was drawn, there are no
-    parameters.
+    A row without a sweep has range -1. The parameters are those that are `estimable`.
     """
-    if not set(ESTIMATED) <= set(features.columns) or features.definition.window_size is None:
+    if not (names := estimable(features.columns)) or features.definition.window_size is None:
         none = np.empty((len(features), 0), dtype=np.int64)
         return np.empty((0, RANGES + 1)), none, none
     swept = features.columns["label"] != "neutral"
-    edges = np.empty((len(ESTIMATED), RANGES + 1))
-    ranges = np.full((len(features), len(ESTIMATED)), -1)
-    for index, name in enumerate(ESTIMATED):
+    edges = np.empty((len(names), RANGES + 1))
+    ranges = np.full((len(features), len(names)), -1)
+    for index, name in enumerate(names):
         values = features.columns[name][swept]
         if name == "position":
             length = WINDOWS_PER_FRAME * features.definition.window_size

@@ -11,7 +11,7 @@ import numpy as np
 
 from sweepflow.core import intervals
 from sweepflow.core.frames import WINDOWS_PER_FRAME
-from sweepflow.core.genotypes import Genotypes, pack_bits
+from sweepflow.core.genotypes import Genotypes
 from sweepflow.observation import calling_errors
 from sweepflow.observation.model import Observation
 
@@ -113,7 +113,7 @@ def mispolarise(
 ) -> Genotypes:
     """Know the ancestral allele of only a share of the SNPs, and get a share of those wrong."""
     known, flipped = generator.random((2, len(genotypes.positions))) < [[polarised], [mistaken]]
-    called = ~genotypes.missing & pack_bits(np.ones((1, genotypes.chromosomes), dtype=bool))
+    called = ~genotypes.missing & genotypes.everyone()
     alleles = np.where(flipped[:, None], genotypes.alleles ^ called, genotypes.alleles)
     return replace(genotypes, alleles=alleles, polarised=known)
 

@@ -24,6 +24,7 @@ from sweepflow.models.store import read_model, write_model
 from sweepflow.models.training import train
 from sweepflow.pipeline.features import featurize_into, simulate_for
 from sweepflow.pipeline.settings import RunSettings
+from sweepflow.ranking.rank import rank
 from sweepflow.report.explanations import write_explanations
 from sweepflow.results.folder import (
     EXPLANATIONS,
@@ -36,7 +37,8 @@ from sweepflow.results.folder import (
     new_figures,
     scan_folders,
 )
-from sweepflow.results.follow_up import keep_scores, may_be_kept
+from sweepflow.results.follow_up import keep_inputs, may_be_kept
+from sweepflow.results.naming import Catalogue, named
 from sweepflow.results.population import Population
 from sweepflow.results.store import write_population
 from sweepflow.runtime.archive import reporting_damage
@@ -82,12 +84,12 @@ class Analysis:
         scenario = load_scenario(scan / SCENARIO)
         return Simulator.of(scenario, load_templates(scenario, scan / SCENARIO, None))
 
-    def finish(self) -> None:
+    def finish(self, catalogue: Catalogue | None) -> None:
         """From the fitted scenarios to the population's folder of results."""
         for number, scan in enumerate(self.scans):
             self._scan(scan, trains=self.settings.trains(number))
         with whole_folder(self.results) as folder:
-            self._report(folder)
+            self._report(folder, catalogue)
         self.genotypes.unlink()
         for scan in self.scans:
             shutil.rmtree(scan)
@@ -129,13 +131,25 @@ class Analysis:
             parts = (predict(model, at, any_window_size=any_size) for at in feature_parts(features))
             write_scores(out, concatenate(parts))
 
-    def _report(self, folder: Path) -> None:
+    def _report(self, folder: Path, catalogue: Catalogue | None) -> None:
         settings, scans = self.settings, self.scans
         scores = [read_scores(scan / name) for scan in scans for name in _SCORES.values()]
-        population = Population.of(call(scores, settings))
+        called, genome = call(scores, settings), Genome([self.genotypes])
+        simulators = {each.scenario.window_size: each for each in map(self.simulator, scans)}
+        rankings = [
+            rank(
+                genome,
+                simulators[at.summary.window_size],
+                at.candidates,
+                settings,
+                settings.threads,
+            )
+            for at in called
+        ]
+        population = named(Population.of(called), rankings, catalogue)
         with calls_folder(folder).replaced() as staged:
             write_population(staged, population)
-            keep_scores(staged, scores)
+            keep_inputs(staged, scores, rankings, catalogue)
         for scan, place in zip(scans, scan_folders(folder, settings.sizes), strict=True):
             for name in (SCENARIO, OBSERVATION, MODEL):
                 shutil.copyfile(scan / name, place / name)

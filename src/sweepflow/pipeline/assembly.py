@@ -61,7 +61,8 @@ def assemble(assembly: Assembly, files: Sequence[Path], earlier: Path, staged: P
             shutil.copyfile(source, staged / place)
 
     sizes = [scan.window_size for scan in plan.scans if scan.window_size]
-    planned = [NEXTFLOW, *planned_names(assembly.populations, sizes, scans=not plan.train_only)]
+    planned = planned_names(assembly.populations, sizes, plan.files, scans=not plan.train_only)
+    planned.append(NEXTFLOW)
     # Nextflow writes this last, and that of a sample sheet above the data sets' folders.
     names = {*(files_within(staged) or planned), *[VERSIONS] * (not plan.id)}
     has_data = plan.toy or "vcf" in plan.files or "plink" in plan.files

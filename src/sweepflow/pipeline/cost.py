@@ -14,14 +14,16 @@ from sweepflow.models.registry import Architecture
 from sweepflow.pipeline.analysis import Analysis
 from sweepflow.pipeline.features import simulate_for
 from sweepflow.pipeline.settings import RunSettings
+from sweepflow.ranking.examples import simulate_examples
+from sweepflow.ranking.rank import example_count
 from sweepflow.simulation.options import SimulationOptions
 from sweepflow.simulation.replicates import Simulator
 
 # Of each class: enough to bring the mean cost within about a tenth.
 _TRIAL_REPLICATES = 12
 # Measured on one core of an AMD EPYC; docs/performance.md has the runs. In seconds: loading
-# TensorFlow and drawing the report; calling and explaining a population; and for each window.
-_ONCE, _PER_SCAN, _PER_WINDOW = 8, 5, 5e-4
+# TensorFlow and drawing the report; calling, ranking and explaining a scan; and for each window.
+_ONCE, _PER_SCAN, _PER_WINDOW = 8, 7, 6e-4
 # In bytes: a run with its network but without data; a worker; and each window in the report.
 _PARENT, _WORKER, _IN_TABLES = 1100e6, 350e6, 1500
 # The features for training are in memory at half precision, and a part of them in full.
@@ -57,6 +59,14 @@ def _trial(
     return whole.count or 0, factor * (time.process_time() - started), factor * size
 
 
+def _ranking_seconds(simulator: Simulator, settings: RunSettings) -> float:
+    """Of the simulations from which the variants' ranking is learned."""
+    simulate_examples(simulator, 1, settings.seed, 1)
+    started, count = time.process_time(), 3 * _TRIAL_REPLICATES
+    simulate_examples(simulator, count, settings.seed, 1)
+    return (time.process_time() - started) * example_count(settings) / count
+
+
 class Meter:
     """Is started with the check, since the run will read and fit just as that does."""
 
@@ -77,7 +87,7 @@ class Meter:
                 windows = bases / simulator.scenario.window_size
                 # Nothing is simulated for the genome's windows, which halves their cost.
                 per_window = seconds / count / WINDOWS_PER_SEGMENT / 2 + _PER_WINDOW
-                seconds += _PER_SCAN + windows * per_window
+                seconds += _PER_SCAN + windows * per_window + _ranking_seconds(simulator, settings)
                 if settings.trains(number):
                     examples, simulating, size = _trial(simulator, analysis, design, null=False)
                     seconds += simulating + examples * design.training_seconds

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sweepflow.calling.options import CallOptions
+from sweepflow.calling.options import CallOptions, GeneSetOptions
 from sweepflow.core.errors import InputError
 from sweepflow.core.options import Option, Options, declared
 from sweepflow.core.records import JsonRecord
@@ -21,7 +21,6 @@ from sweepflow.formats.text import open_text
 from sweepflow.models.options import TrainingOptions
 from sweepflow.models.registry import needs_only_frames
 from sweepflow.pipeline.settings import Launch, NextflowSettings, Populations
-from sweepflow.report.options import ReportOptions
 from sweepflow.results.folder import VERSIONS, scan_folders
 from sweepflow.runtime.options import Seed
 from sweepflow.scenario.options import BUILT_IN, KnownOptions
@@ -39,8 +38,8 @@ _STEP_GROUPS: dict[str, tuple[type[Options], ...]] = {
     "simulate": (SimulationOptions,),
     "balance": (Seed,),
     "train": (TrainingOptions,),
+    "rank": (SimulationOptions,),
     "call": (CallOptions,),
-    "plot": (ReportOptions,),
 }
 
 
@@ -183,7 +182,7 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
 
 def _warnings(settings: NextflowSettings, *, has_data: bool) -> list[str]:
     of_data = _names(DataOptions, Populations)
-    of_scans = [*_names(CallOptions, ReportOptions), "genome_shards"]
+    of_scans = [*_names(CallOptions, GeneSetOptions), "genome_shards"]
     unused = {
         "there is no VCF": [*of_data, "mispolarisation", "max_age"] * (not has_data),
         "--train-only makes no scan": of_scans * settings.train_only,

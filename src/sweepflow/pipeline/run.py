@@ -6,6 +6,7 @@ import logging
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from sweepflow.core.errors import Failure, InputError, SharedInputError
@@ -16,7 +17,7 @@ from sweepflow.extraction.reader import Reader, open_readers
 from sweepflow.extraction.records_file import Records
 from sweepflow.features.featurize import Request
 from sweepflow.fitting.fit import fit
-from sweepflow.formats.genes import Annotation, read_genes
+from sweepflow.formats.genes import Annotation
 from sweepflow.models.model import choose_architecture
 from sweepflow.models.store import read_model
 from sweepflow.pipeline.analysis import Analysis
@@ -38,6 +39,7 @@ from sweepflow.results.folder import (
     planned_names,
     run_folder,
 )
+from sweepflow.results.naming import Catalogue
 from sweepflow.results.population import Results
 from sweepflow.results.store import read_populations, read_results
 from sweepflow.runtime.owned_folder import claimed
@@ -86,7 +88,8 @@ def run(settings: RunSettings) -> Results:
     outdir, known, meter = settings.outdir, Known(settings), Meter()
     model = read_model(settings.model) if settings.model else None
     scenario = load_scenario(settings.scenario) if settings.scenario else None
-    annotation = read_genes(settings.genes) if settings.genes else None
+    catalogue = Catalogue.read(settings.genes, settings.gene_sets, {})
+    annotation = catalogue.annotation if catalogue else None
     design = choose_architecture(settings.architecture, model)
     for warning in settings.warnings():
         logger.warning(warning)
@@ -100,10 +103,12 @@ def run(settings: RunSettings) -> Results:
         table = SampleTable(files, settings.samples, settings.population_column)
         names = table.choose(settings.population)
         dataset = Dataset.of(settings, files, stack.enter_context(tempfile.TemporaryFile(dir=work)))
+        catalogue = catalogue and replace(catalogue, aliases=dataset.aliases)
         if annotation and dataset.lengths:
             annotation.on(dataset.lengths, dataset.aliases)
         if not settings.check:
-            planned, copied = planned_names(names, settings.sizes), {MODEL: settings.model}
+            planned = planned_names(names, settings.sizes, [at.name for at, _ in settings.given()])
+            copied = {MODEL: settings.model}
             overwrite = settings.overwrite or is_resumed(settings)
             unchanged = check_run_folder(owned, planned, copied, overwrite=overwrite)
             work = stack.enter_context(work_folder(settings, given))
@@ -128,7 +133,7 @@ def run(settings: RunSettings) -> Results:
             _fit(populations, fitters, annotation, dataset)
             for name, analysis in () if settings.check else populations:
                 with populations.attempt(name):
-                    analysis.finish()
+                    analysis.finish(catalogue)
         if settings.check:
             print("Some populations are usable." if populations.causes else "The input is usable.")
             print(*meter.estimate(populations.left, design, settings), sep="\n")

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from sweepflow import __version__
-from sweepflow.calling.options import CallOptions
+from sweepflow.calling.options import NO_GENES_FOR_SETS, CallOptions, GeneSetOptions
 from sweepflow.core.errors import InputError
 from sweepflow.core.options import REQUIRED, Options, option
 from sweepflow.extraction.options import DataOptions, SampleOptions
 from sweepflow.fitting.options import FitOptions
 from sweepflow.models.options import TrainingOptions
-from sweepflow.report.options import ReportOptions
 from sweepflow.runtime.options import Threads
 from sweepflow.scenario.options import BUILT_IN
 from sweepflow.simulation.options import SimulationOptions
@@ -87,7 +86,7 @@ class Analysis(
     SimulationOptions,
     TrainingOptions,
     CallOptions,
-    ReportOptions,
+    GeneSetOptions,
 ):
     """What `sweepflow run`, `api.run` and the Nextflow pipeline have in common."""
 
@@ -138,6 +137,8 @@ class Analysis(
             )
         if self.model and self.max_age is not None:
             raise InputError(f"{self.model}: it has learned its ages already. Leave out --max-age.")
+        if self.gene_sets and not self.genes:
+            raise InputError(NO_GENES_FOR_SETS)
         super().validate()
         if self.scans and self.per_class(segments=True) < LEAST_SCAN_REPLICATES:
             raise InputError(

@@ -13,6 +13,7 @@ from sweepflow.fitting.fit import fit
 from sweepflow.fitting.options import FitOptions
 from sweepflow.models.registry import ARCHITECTURES, DEFAULT_ARCHITECTURE
 from sweepflow.pipeline.toy import toy
+from sweepflow.ranking.examples import simulate_examples
 from sweepflow.simulation.batches import simulate
 from sweepflow.simulation.options import SimulationOptions
 from sweepflow.simulation.store import read_simulations, write_simulations
@@ -24,6 +25,7 @@ def warm() -> None:
         toy(folder := Path(name))
         genome = extract(DataOptions(vcf=[folder / "toy.vcf.gz"]))
         simulator = fit(genome, FitOptions())
+        simulate_examples(simulator, 2, 0, 1)
         made = simulate(simulator, SimulationOptions(replicates=2))
         write_simulations(folder / "simulations", made)
         simulations = [made, read_simulations(folder / "simulations")]

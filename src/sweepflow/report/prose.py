@@ -1,9 +1,11 @@
 """Numbers and sentences for the report, filled in from one population's results."""
 
+import math
 import re
 from collections.abc import Sequence
 
 from sweepflow.calling.summary import Verdict
+from sweepflow.calling.variants import PROBABLY_ABSENT, PROBABLY_FIXED
 from sweepflow.core.frames import SWEEP_CLASSES, WINDOWS_PER_FRAME
 from sweepflow.core.wording import number
 from sweepflow.formats.genes import Gene
@@ -80,7 +82,7 @@ def scanned_bases(population: Population) -> int:
 
 
 def gene_list(candidate: Candidate, genes: Sequence[Gene], most: int) -> str:
-    """The genes in a candidate, nearest its peak first, or else the nearest outside it."""
+    """The genes in a candidate, the likeliest first, or else the nearest outside it."""
     names = list(dict.fromkeys(gene.name for gene in candidate.genes_in(genes)))
     if names:
         return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
@@ -88,6 +90,28 @@ def gene_list(candidate: Candidate, genes: Sequence[Gene], most: int) -> str:
         return "–"
     nearest = min(genes, key=candidate.distance_to)
     return f"none; {nearest.name} is {length(candidate.distance_to(nearest))} from the peak"
+
+
+def variant(candidate: Candidate) -> tuple[str, str]:
+    """The likeliest favoured variant or why there is none, and a remark on that."""
+    values, status = candidate.values, candidate.texts["variant_status"]
+    if status == PROBABLY_FIXED:
+        return "probably fixed", "only its interval is known"
+    if status == PROBABLY_ABSENT:
+        return "probably not in the VCF", "only its interval is known"
+    held = f"{values['credible_set']:,.0f} in its {values['p_credible_set']:.0%} credible set"
+    return candidate.texts["variant"], f"probability {probability(values['p_variant'])}; {held}"
+
+
+def onset_unit(candidate: Candidate) -> tuple[str, str] | None:
+    """The most natural column that it has of when selection began, and that one's unit."""
+    units = {
+        "onset_years": "years",
+        "onset_generations": "generations",
+        "onset_4N": "4N generations",
+    }
+    known = (at for at in units.items() if math.isfinite(candidate.values.get(at[0], math.nan)))
+    return next(known, None)
 
 
 def _simulated_sweeps(scenario: Scenario) -> str:
@@ -215,5 +239,10 @@ def methods(population: Population) -> str:
             "Peaks of evidence were tested against the false peaks in simulations that "
             "took no part in training, and the Benjamini–Hochberg procedure at a false discovery "
             f"rate of {percent(summary.fdr)} left {counted(len(population.regions), 'region')}."
+        )
+    if population.regions and "variant" in population.sweeps:
+        sentences.append(
+            "Variants were ranked by how their carriers differ from the other chromosomes, with a "
+            "network that was trained on further simulated sweeps."
         )
     return " ".join(sentences)

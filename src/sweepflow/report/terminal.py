@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sweepflow.core.frames import OK
 from sweepflow.core.wording import listing, printable
-from sweepflow.report.prose import counted
+from sweepflow.report.prose import counted, variant
 from sweepflow.results.folder import REPORT, folder_name
 from sweepflow.results.population import Candidate, Results
 
@@ -17,9 +17,13 @@ _MOST_SHOWN = 10
 def _describe(candidate: Candidate) -> str:
     values = candidate.values
     q_value = "" if math.isnan(values["q_value"]) else f", q = {values['q_value']:.2g}"
+    said = ["variant: {} ({})".format(*variant(candidate))] if "variant" in candidate.texts else []
+    if (genes := candidate.texts.get("genes", ".")) != ".":
+        said.append(f"genes: {listing(genes.split(','), 5)}")
     return (
         f"  {candidate.chrom}:{candidate.start + 1:,}-{candidate.end:,}  {candidate.kind}, "
         f"peak at {candidate.peak:,}, p_sweep = {values['p_sweep']:.2f}{q_value}"
+        + "".join(f"\n    {line}" for line in said)
     )
 
 

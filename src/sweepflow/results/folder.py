@@ -25,7 +25,9 @@ EXPLANATIONS, SENTENCES, MULTIQC = "explanations", "explanations.tsv", "sweepflo
 CALLS = ("windows.tsv", "candidates.tsv", "sweeps.tsv", "sweeps.bed", "summary.json")
 FOLLOW_UP = "follow_up"
 KEPT_SCORES = (f"{FOLLOW_UP}/genome.scores", f"{FOLLOW_UP}/null.scores")
-KEPT_FEATURES = f"{FOLLOW_UP}/genome1.features"
+KEPT_FEATURES, KEPT_RANKING = f"{FOLLOW_UP}/genome1.features", f"{FOLLOW_UP}/variants.ranking"
+KEPT_SETS = f"{FOLLOW_UP}/gene_sets.gmt"
+VARIANTS, GENES, GENE_SETS = NAMED = ("variants.tsv", "genes.tsv", "gene_sets.tsv")
 # No population's folder has a dot in its name.
 WORK = "sweepflow.work"
 TRAINED = (SCENARIO, OBSERVATION, MODEL)
@@ -39,7 +41,8 @@ def folder_name(population: str) -> str:
 def files_of_results(folders: Collection[Path]) -> list[Path]:
     """What populations' folders may hold, at any window size."""
     places = [place for folder in folders for place in (folder, *folder.glob("[0-9]*/"))]
-    names = (*CALLS, *TRAINED, *KEPT_SCORES, KEPT_FEATURES, f"{EXPLANATIONS}/{SENTENCES}")
+    kept = (*KEPT_SCORES, KEPT_FEATURES, KEPT_RANKING, KEPT_SETS)
+    names = (*CALLS, *NAMED, *TRAINED, *kept, f"{EXPLANATIONS}/{SENTENCES}")
     return [place / name for place in places for name in names]
 
 
@@ -100,13 +103,24 @@ def scan_folders(folder: Path, sizes: Sequence[int]) -> list[Path]:
 
 
 def planned_names(
-    populations: Collection[str], sizes: Sequence[int], *, scans: bool = True
+    populations: Collection[str],
+    sizes: Sequence[int],
+    given: Collection[str],
+    *,
+    scans: bool = True,
 ) -> list[str]:
-    """The files that a run is sure to write. scans: False if it stops at the models."""
+    """The files that a run is sure to write.
+
+    given: the names of its options that have a file. scans: False if it stops at the models.
+    """
+    tables = [*CALLS, VARIANTS, f"{EXPLANATIONS}/{SENTENCES}", *[GENES] * ("genes" in given)]
+    tables += [GENE_SETS, KEPT_SETS] * ("gene_sets" in given)
     planned = [REPORT, f"{FIGURES}/{MULTIQC}"] * scans + [FAILURES] * (len(populations) > 1)
     for folder in (Path(folder_name(name)) for name in populations):
-        planned += [str(folder / name) for name in (*CALLS, f"{EXPLANATIONS}/{SENTENCES}") * scans]
-        own = TRAINED + ((*CALLS, *KEPT_SCORES, KEPT_FEATURES) if scans else (METRICS,))
+        planned += [str(folder / name) for name in tables * scans]
+        own = TRAINED + (
+            (*CALLS, *KEPT_SCORES, KEPT_FEATURES, KEPT_RANKING) if scans else (METRICS,)
+        )
         planned += [str(scan / name) for scan in scan_folders(folder, sizes) for name in own]
     return planned
 

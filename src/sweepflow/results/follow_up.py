@@ -1,13 +1,27 @@
-"""What a population's folder keeps so that `call` and `explain` can be run on it again."""
+"""What a population's folder keeps so that `call`, `rank` and `explain` can be run on it again."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from sweepflow.core.errors import InputError
 from sweepflow.features.rows import by_window_size, concatenate
+from sweepflow.formats.gene_sets import write_gene_sets
+from sweepflow.formats.genes import Annotation, Gene
 from sweepflow.models.scores import Scores, write_scores
-from sweepflow.results.folder import FOLLOW_UP, KEPT_SCORES, MODEL, scan_folders
+from sweepflow.ranking.store import Ranking, write_ranking
+from sweepflow.results.folder import (
+    FOLLOW_UP,
+    GENES,
+    KEPT_RANKING,
+    KEPT_SCORES,
+    KEPT_SETS,
+    MODEL,
+    scan_folders,
+)
+from sweepflow.results.naming import Catalogue
+from sweepflow.results.store import read_optional
 from sweepflow.runtime.archive import open_archive
+from sweepflow.runtime.owned_folder import CALLS_RECORD, recorded_files
 
 _PATTERNS = {
     "scores": f"{FOLLOW_UP}/*.scores",
@@ -23,15 +37,44 @@ _REMEDIES = {
 }
 
 
-def keep_scores(folder: Path, parts: Sequence[Scores]) -> None:
-    """parts: as `call` takes them."""
+def keep_inputs(
+    folder: Path, parts: Sequence[Scores], rankings: Sequence[Ranking], catalogue: Catalogue | None
+) -> None:
+    """Those of `call`. Its genes are in their table already."""
     by_size = by_window_size(parts)
-    for scan, own in zip(
-        scan_folders(folder, [at or 0 for at in by_size]), by_size.values(), strict=True
-    ):
+    folders = dict(zip(by_size, scan_folders(folder, [at or 0 for at in by_size]), strict=True))
+    for size, own in by_size.items():
         for name, observed in zip(KEPT_SCORES, (True, False), strict=True):
             if chosen := [part for part in own if bool(part.observed) == observed]:
-                write_scores(scan / name, concatenate(chosen))
+                write_scores(folders[size] / name, concatenate(chosen))
+    for ranking in rankings:
+        if scan := folders.get(ranking.subject.window_size):
+            write_ranking(scan / KEPT_RANKING, ranking)
+    if catalogue and catalogue.sets:
+        write_gene_sets(folder / KEPT_SETS, catalogue.sets)
+
+
+def kept_beside_scores(paths: Sequence[Path]) -> tuple[list[Path], Annotation | None, Path | None]:
+    """The rankings, genes and gene sets of any folder of results among the paths."""
+    folders = [path for path in paths if is_population(path)]
+    rankings = [at for folder in folders for at in _within(folder, KEPT_RANKING)]
+    for folder in folders:
+        own = GENES in recorded_files(folder, CALLS_RECORD)
+        if own and (table := read_optional(folder, "genes")):
+            by_contig: dict[str, list[Gene]] = {}
+            for row in table.rows():
+                texts = ("" if row[at] == "." else row[at] for at in ("id", "description"))
+                gene = Gene(row["start"], row["end"], row["gene"], row["strand"], *texts)
+                by_contig.setdefault(row["chrom"], []).append(gene)
+            genes = Annotation(folder / GENES, {at: sorted(each) for at, each in by_contig.items()})
+            return rankings, genes, next(folder.glob(KEPT_SETS), None)
+    return rankings, None, None
+
+
+def _within(folder: Path, pattern: str) -> list[Path]:
+    """At any window size."""
+    places = (folder, *sorted(folder.glob("[0-9]*/")))
+    return [at for place in places for at in sorted(place.glob(pattern))]
 
 
 def may_be_kept(features: Path) -> bool:
@@ -51,8 +94,7 @@ def kept_files(paths: Sequence[Path], kind: str) -> list[Path]:
         if not is_population(path) and (kind == "features" or not path.is_dir()):
             found.append(path)
             continue
-        places = (path, *sorted(path.glob("[0-9]*/")))
-        if not (own := [at for place in places for at in sorted(place.glob(_PATTERNS[kind]))]):
+        if not (own := _within(path, _PATTERNS[kind])):
             raise InputError(f"{path}: it holds no {kind}. {_REMEDIES[kind]}")
         found += own
     return found

@@ -16,6 +16,7 @@ from sweepflow.formats.genes import Gene
 from sweepflow.models.metrics import Metrics
 from sweepflow.results.table import Table, stacked
 
+NAMING_COLUMNS = ("variant_status", "variant", "genes")
 _BEST_CANDIDATES = 5
 # So many regions are explained and drawn in the report, and so many have files of figures.
 MOST_REGION_FIGURES, MOST_EXPORTED_REGIONS = 300, 10
@@ -26,6 +27,7 @@ class Candidate:
     """A row of sweeps.tsv if it is `called`, else of candidates.tsv. Coordinates are as in BED.
 
     rank: from 1, best first. values: all the row's other numbers, NaN where unknown.
+    texts: its cells of `NAMING_COLUMNS`, as far as it has them.
     """
 
     rank: int
@@ -38,6 +40,7 @@ class Candidate:
     flag: str
     values: dict[str, float]
     explanation: str = ""
+    texts: dict[str, str] = field(default_factory=dict)
 
     @property
     def natural_units(self) -> bool:
@@ -50,9 +53,12 @@ class Candidate:
         return self.values.get("age_4N") == 0 and self.values["final_frequency"] < 1
 
     def genes_in(self, genes: Sequence[Gene]) -> list[Gene]:
-        """Those of its contig's genes that overlap it, nearest the peak first."""
+        """Those of its contig's genes that overlap it: the likeliest first, then the nearest."""
         inside = [gene for gene in genes if gene.start < self.end and gene.end > self.start]
-        return sorted(inside, key=self.distance_to)
+        likeliest = {name: rank for rank, name in enumerate(self.texts.get("genes", "").split(","))}
+        return sorted(
+            inside, key=lambda at: (likeliest.get(at.name, len(likeliest)), self.distance_to(at))
+        )
 
     def distance_to(self, gene: Gene) -> int:
         """From the peak, in bp."""
@@ -63,6 +69,7 @@ class Candidate:
 class Population:
     """The tables are those of docs/results.md. Each contig's windows are together and in order.
 
+    variants, genes, gene_sets: None where the call had no ranking, annotation or sets.
     sizes: with several window sizes, each one's own results. The candidates are then reconciled,
         and the summary and windows are those of the largest size whose calls are not withheld.
     """
@@ -74,6 +81,9 @@ class Population:
     sweeps: Table
     explanations: Table | None = field(default=None, repr=False)
     sizes: list["Population"] = field(default_factory=list, repr=False)
+    variants: Table | None = field(default=None, repr=False)
+    genes: Table | None = field(default=None, repr=False)
+    gene_sets: Table | None = field(default=None, repr=False)
 
     @staticmethod
     def of(scans: Sequence[Scan]) -> "Population":
@@ -102,8 +112,11 @@ class Population:
             place = [row.pop(name) for name in ("chrom", "start", "end", "peak", "class", "flag")]
             chrom, start, end, peak, kind, flag = place
             why = sentences.get((chrom, row.get("peak_window"), kind), "")
+            texts = {name: row.pop(name) for name in NAMING_COLUMNS if name in row}
             values, called = {name: float(at) for name, at in row.items()}, table is self.sweeps
-            shown.append(Candidate(rank, called, chrom, start, end, peak, kind, flag, values, why))
+            shown.append(
+                Candidate(rank, called, chrom, start, end, peak, kind, flag, values, why, texts)
+            )
         return shown
 
     @property
@@ -178,17 +191,35 @@ class Results(Mapping[str, Population]):
     def __len__(self) -> int:
         return len(self.populations)
 
+    def _stacked(self, name: str) -> Table:
+        tables = {each.name: getattr(each, name) for each in self.populations}
+        return stacked(
+            {at: table for at, table in tables.items() if table is not None}, "population"
+        )
+
     @property
     def sweeps(self) -> Table:
-        return stacked({at.name: at.sweeps for at in self.populations}, "population")
+        return self._stacked("sweeps")
 
     @property
     def candidates(self) -> Table:
-        return stacked({at.name: at.candidates for at in self.populations}, "population")
+        return self._stacked("candidates")
 
     @property
     def windows(self) -> Table:
-        return stacked({at.name: at.windows for at in self.populations}, "population")
+        return self._stacked("windows")
+
+    @property
+    def variants(self) -> Table:
+        return self._stacked("variants")
+
+    @property
+    def genes(self) -> Table:
+        return self._stacked("genes")
+
+    @property
+    def gene_sets(self) -> Table:
+        return self._stacked("gene_sets")
 
 
 def contigs_of(populations: Sequence[Population]) -> list[str]:

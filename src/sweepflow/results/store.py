@@ -19,18 +19,41 @@ from sweepflow.formats.contig_names import ContigNames
 from sweepflow.formats.table import write_table
 from sweepflow.formats.text import open_text
 from sweepflow.results.failures import read_failures
-from sweepflow.results.folder import EXPLANATIONS, FAILURES, SENTENCES, run_folder
-from sweepflow.results.population import Population, Results, contigs_of
+from sweepflow.results.folder import (
+    EXPLANATIONS,
+    FAILURES,
+    GENE_SETS,
+    GENES,
+    SENTENCES,
+    VARIANTS,
+    run_folder,
+)
+from sweepflow.results.population import NAMING_COLUMNS, Population, Results, contigs_of
 from sweepflow.results.table import Table
 from sweepflow.runtime.output import write_json
 
 Kind = TypeVar("Kind", bound=BaseModel)
 
 _TEXT_COLUMNS = ("chrom", "status", "class", "flag", "name", "explanation")
+# A few cells of these are very long, which would widen all the others in an array of text.
+_LONG_COLUMNS = (
+    *(*NAMING_COLUMNS, "id", "ref", "alt", "allele", "state", "gene", "strand", "description"),
+    *("gene_set", "genes_in_regions"),
+)
 _POSITION_COLUMNS = ("start", "end", "peak", "peak_window", "position_low", "position_high")
 _PLACE = ("chrom", "start", "end", "class", "p_sweep", "q_value", "evidence", "flag")
 _WINDOW_COLUMNS = (*_PLACE, "status", *(f"p_{name}" for name in CLASSES))
 _CANDIDATE_COLUMNS = (*_PLACE, "peak", "p_hard", "p_soft")
+# By the name of each in a `Population`: its file, the columns that it needs, and its whole numbers.
+_OPTIONAL = {
+    "variants": (
+        VARIANTS,
+        ("chrom", "id", "probability", "in_credible_set"),
+        ("region", "position"),
+    ),
+    "genes": (GENES, ("gene", "chrom", "start", "end", "strand", "id", "description"), ()),
+    "gene_sets": (GENE_SETS, ("gene_set", "p_value", "q_value"), ("genes", "regions")),
+}
 _REMEDY = "Give the folders that `sweepflow call` wrote, unchanged."
 
 
@@ -59,6 +82,9 @@ def write_population(folder: Path, population: Population) -> None:
     write_table(folder / "candidates.tsv", population.candidates.columns)
     write_table(folder / "sweeps.tsv", population.sweeps.columns)
     write_table(folder / "sweeps.bed", _bed(population.sweeps), header=False)
+    for name, (file, _, _) in _OPTIONAL.items():
+        if (table := getattr(population, name)) is not None:
+            write_table(folder / file, table.columns)
     write_json(folder / "summary.json", summary.as_json())
 
 
@@ -70,24 +96,30 @@ def _bed(regions: Table) -> dict[str, np.ndarray]:
     return columns | {"thick_start": regions["peak"], "thick_end": regions["peak"] + 1}
 
 
-def _column(name: str, cells: Sequence[str]) -> np.ndarray:
-    if name in _TEXT_COLUMNS:
+def _column(name: str, cells: Sequence[str], counts: Sequence[str]) -> np.ndarray:
+    if name in (*_POSITION_COLUMNS, "window_size", "credible_set", *counts):
+        return np.array(cells, dtype=np.int64)
+    if name == "in_credible_set":
+        return np.array(cells, dtype=str) == "true"
+    if name in (*_TEXT_COLUMNS, *_LONG_COLUMNS):
         # `write_table` puts a quote before what a spreadsheet would run.
         guarded = ("'=", "'+", "'-", "'@")
         plain = {cell: printable(cell[cell.startswith(guarded) :]) for cell in set(cells)}
-        return np.array([plain[cell] for cell in cells], dtype=str)
-    if name in (*_POSITION_COLUMNS, "window_size"):
-        return np.array(cells, dtype=np.int64)
+        return np.array([plain[cell] for cell in cells], object if name in _LONG_COLUMNS else str)
     return np.array(["nan" if cell == "NA" else cell for cell in cells], dtype=np.float64)
 
 
-def _read_table(path: Path, required: Sequence[str], rows: int | None = None) -> Table:
-    """rows: as many as summary.json counts."""
+def _read_table(
+    path: Path, required: Sequence[str], rows: int | None = None, counts: Sequence[str] = ()
+) -> Table:
+    """rows: as many as summary.json counts. counts: its own columns of whole numbers."""
     _require(path)
+    # An allele may be as long as a structural variant.
+    csv.field_size_limit(max(csv.field_size_limit(), path.stat().st_size))
     try:
         with open_text(path) as file:
             columns = list(zip(*csv.reader(file, delimiter="\t"), strict=True))
-        table = Table({cells[0]: _column(cells[0], cells[1:]) for cells in columns})
+        table = Table({cells[0]: _column(cells[0], cells[1:], counts) for cells in columns})
     except (ValueError, csv.Error) as error:
         raise InputError(
             f"{path}: a row is cut short or has text for a number. {_REMEDY}"
@@ -99,6 +131,13 @@ def _read_table(path: Path, required: Sequence[str], rows: int | None = None) ->
             f"{path}: it has {len(table):,} rows, where summary.json counts {rows:,}. {_REMEDY}"
         )
     return table
+
+
+def read_optional(folder: Path, name: str) -> Table | None:
+    """A population's `variants`, `genes` or `gene_sets`, if its folder has them."""
+    file, required, counts = _OPTIONAL[name]
+    path = folder / file
+    return _read_table(path, (*required, *counts), counts=counts) if path.is_file() else None
 
 
 def _require(path: Path) -> None:
@@ -139,6 +178,12 @@ def _read_population(folder: Path) -> Population:
     if (path := folder / EXPLANATIONS / SENTENCES).is_file():
         explained = _read_table(path, ("chrom", "start", "class", "explanation"))
         population = replace(population, explanations=explained)
+    # A table that the user put there is none of the results.
+    made = {"variants": "variant", "genes": "genes", "gene_sets": "genes"}
+    optional: dict[str, Any] = {
+        name: read_optional(folder, name) for name in _OPTIONAL if made[name] in population.sweeps
+    }
+    population = replace(population, **optional)
     for each in population.shown:
         if len(population.rows_in(each.chrom, each.start, each.end)) == 0:
             raise InputError(
@@ -153,7 +198,7 @@ def _respelled(population: Population, known: Sequence[str]) -> Population:
     names = ContigNames([name for name in known if name not in population.contigs])
     spelling = {name: names.find(name) or name for name in population.contigs.keys() - set(known)}
     changes: dict[str, Any] = {"sizes": [_respelled(each, known) for each in population.sizes]}
-    for name in ("windows", "candidates", "sweeps", "explanations"):
+    for name in ("windows", "candidates", "sweeps", "explanations", "variants", "genes"):
         if table := getattr(population, name):
             chrom = np.array([spelling.get(each, each) for each in table["chrom"].tolist()])
             changes[name] = Table(table.columns | {"chrom": chrom})

@@ -32,6 +32,7 @@ FORMAT_VERSIONS = {
     "training": 2,
     "model": 2,
     "scores": 2,
+    "ranking": 1,
 }
 _HEADER = "sweepflow.json"
 # What is read at once may unpack to so many bytes, and this many times its packed size more. The

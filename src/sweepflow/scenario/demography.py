@@ -35,13 +35,15 @@ _LARGEST_SIZE = 1e10
 class Demography:
     """One population's size history, newest epoch first, with a sentence on where it is from.
 
-    The rates are per base and generation, where the model was calibrated with them.
+    The rates are per base and generation and the generation time is in years, where the model was
+    calibrated with them.
     """
 
     epochs: list[Epoch]
     description: str
     mutation_rate: float | None = None
     recombination_rate: float | None = None
+    generation_time: float | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class HistorySource:
         columns: str | None,
     ) -> Demography:
         """See `read_demography`."""
-        name, deme, text, in_years = self.name, self.deme, self.text, False
+        name, deme, text = self.name, self.deme, self.text
         if text is not None and not re.search(_DEMES_KEY, text, re.MULTILINE):
             usual = _find_species(species).generation_time if species else None
             scales = Scales(generation_time, usual, mutation_rate, columns)
@@ -85,17 +87,12 @@ class HistorySource:
             sampled = _choose_population(name, list(sizes.by_population), deme, population)
             whose = f" of {sampled}" * (len(sizes.by_population) > 1)
             description = f"the sizes{whose} in {Path(name).name} ({sizes.method})"
-            found = Demography(_table_epochs(sizes.by_population[sampled]), description)
-            in_years = sizes.used_generation_time
-        elif columns:
+            return Demography(_table_epochs(sizes.by_population[sampled]), description)
+        if columns:
             raise InputError(f"{name}: it is not a table. Leave out --demography-columns.")
-        elif text is None:
-            found = _from_catalogue(name, species, deme, population)
-        else:
-            found = _from_demes(text, name, deme, population)
-        if generation_time and not in_years:
-            logger.warning("--generation-time has no effect, since %s gives generations.", name)
-        return found
+        if text is None:
+            return _from_catalogue(name, species, deme, population)
+        return _from_demes(text, name, deme, population)
 
 
 def read_demography(
@@ -124,10 +121,11 @@ def read_demography(
     )
 
 
-def species_rates(species: str) -> tuple[float, float]:
-    """The genome's mean mutation and crossover rates in stdpopsim, per base and generation."""
-    genome = _find_species(species).genome
-    return float(genome.mean_mutation_rate), float(genome.mean_recombination_rate)
+def species_constants(species: str) -> tuple[float, float, float]:
+    """In stdpopsim: the mean mutation and crossover rates, and the years of a generation."""
+    found = _find_species(species)
+    rates = found.genome.mean_mutation_rate, found.genome.mean_recombination_rate
+    return float(rates[0]), float(rates[1]), float(found.generation_time)
 
 
 def _find_species(name: str) -> "stdpopsim.Species":
@@ -166,8 +164,8 @@ def _from_catalogue(
     ]
     sampled = _choose_population(name, living, deme, population)
     title = f"stdpopsim's {found.id}/{model.id}"
-    rates = model.mutation_rate, model.recombination_rate
-    return Demography(*_history(model.model, sampled, title), *rates)
+    constants = model.mutation_rate, model.recombination_rate, model.generation_time
+    return Demography(*_history(model.model, sampled, title), *constants)
 
 
 def _from_demes(text: str, name: str, deme: str | None, population: str | None) -> Demography:
@@ -186,7 +184,8 @@ def _from_demes(text: str, name: str, deme: str | None, population: str | None) 
         ) from None
     living = [each.name for each in graph.demes if each.end_time == 0]
     sampled = _choose_population(name, living, deme, population)
-    return Demography(*_history(model, sampled, Path(name).name))
+    years = float(graph.generation_time) if graph.time_units == "years" else None
+    return Demography(*_history(model, sampled, Path(name).name), generation_time=years)
 
 
 def _choose_population(

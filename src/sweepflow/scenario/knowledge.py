@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from sweepflow.scenario.demography import Demography, HistorySource, species_rates
+from sweepflow.scenario.demography import Demography, HistorySource, species_constants
 from sweepflow.scenario.options import KnownOptions
 
 logger = logging.getLogger(__name__)
@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Knowledge:
-    """Rates are per base and generation. None is unknown.
+    """Rates are per base and generation, and the generation time is in years. None is unknown.
 
     recombination_is_mean: whether that rate is a catalogue's, which a genetic map comes before.
     """
@@ -20,6 +20,7 @@ class Knowledge:
     demography: Demography | None = None
     mutation_rate: float | None = None
     recombination_rate: float | None = None
+    generation_time: float | None = None
     recombination_is_mean: bool = False
 
     def fields(self) -> dict[str, Any]:
@@ -28,6 +29,7 @@ class Knowledge:
             "histories": self.demography and [self.demography.epochs],
             "mutation_rate": self.mutation_rate,
             "recombination_rate": self.recombination_rate,
+            "generation_time": self.generation_time,
         }
         return {name: value for name, value in fields.items() if value is not None}
 
@@ -40,15 +42,16 @@ class Known:
 
     def __init__(self, options: KnownOptions) -> None:
         self._options, species, demography = options, options.species, options.demography
-        if options.generation_time and not demography:
-            logger.warning("--generation-time has no effect, since no --demography is in years.")
-        self._means = species_rates(species) if species else (None, None)
+        self._means = species_constants(species) if species else (None, None, None)
         self._source = HistorySource.open(demography) if demography else None
-        if species and options.mutation_rate and options.recombination_rate and not demography:
-            logger.warning("--species has no effect, since both of its rates are given.")
+        stated = options.mutation_rate and options.recombination_rate and options.generation_time
+        if species and stated and not demography:
+            logger.warning(
+                "--species has no effect, since its rates and generation time are given."
+            )
 
     def of(self, population: str | None = None) -> Knowledge:
-        """A rate that is given comes first, then a model's own, then the species' mean."""
+        """A value that is given comes first, then a model's own, then the species' mean."""
         options, history = self._options, None
         if self._source:
             history = self._source.read(
@@ -58,10 +61,11 @@ class Known:
                 mutation_rate=options.mutation_rate or self._means[0],
                 columns=options.demography_columns,
             )
-        own = (history.mutation_rate, history.recombination_rate) if history else (None, None)
+        own = history or Demography([], "")
         return Knowledge(
             history,
-            options.mutation_rate or own[0] or self._means[0],
-            options.recombination_rate or own[1] or self._means[1],
+            options.mutation_rate or own.mutation_rate or self._means[0],
+            options.recombination_rate or own.recombination_rate or self._means[1],
+            options.generation_time or own.generation_time or self._means[2],
             recombination_is_mean=options.recombination_rate is None,
         )

@@ -78,6 +78,7 @@ class Scenario(Record):
     window_size: int = Field(ge=10, le=LARGEST_WINDOW)
     segment_windows: int = Field(default=WINDOWS_PER_FRAME, ge=WINDOWS_PER_FRAME, le=_LONGEST)
     rates_known: bool = True
+    generation_time: float | None = Field(default=None, gt=0)
     mutation_rate: PositiveSharePrior
     recombination_rate: SharePrior
     mutation_factor: PositivePrior = ONE

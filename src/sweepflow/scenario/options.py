@@ -28,7 +28,7 @@ class KnownOptions(Options):
     )
     generation_time: float | None = option(
         None,
-        "converts a table in years; by default that of the species",
+        "gives dates in years, and converts a table in years; by default that of the species",
         "YEARS",
         label="Generation time, in years",
         limits=(0, 1000),

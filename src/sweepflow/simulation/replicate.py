@@ -19,6 +19,8 @@ class Replicate:
 
     index: its number within its class.
     parameters: a sweep's are NaN if there is none, and its position is from the frame's start.
+        Its `onset` is the generations since selection began, and its favoured allele is the
+        derived one at the base `int(position)`.
         A segment has `frame_start`, in bp, and those of another sweep, named `second_position` …
     """
 

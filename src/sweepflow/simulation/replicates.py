@@ -34,7 +34,7 @@ from sweepflow.simulation.segments import (
 )
 
 # Independent streams of replicates. The null takes no part in training, nor the fit in either.
-PURPOSES = ("training", "null", "fit")
+PURPOSES = ("training", "null", "fit", "variants")
 
 # A replicate at these limits takes several seconds, or 400 MB for its genotypes.
 _MOST_EVENTS = 20_000_000
@@ -141,13 +141,20 @@ class Simulator:
             else None
         )
         placed = [replace(each, position=each.position + start) for each in (first, second) if each]
-        genotypes = self._simulate(history, placed, mutation, recombination, parameters, generator)
+        rates = (mutation, recombination)
+        genotypes, onsets = self._simulate(history, placed, *rates, parameters, generator)
         if self.kind or self.others:
             parameters["kind"] = self.kind
         parameters |= {name: getattr(first, name, np.nan) for name in SWEEP_PARAMETERS}
+        parameters["onset"] = onsets[placed[0]] if first else np.nan
         if flanks:
             parameters |= {f"second_{at}": getattr(second, at, np.nan) for at in SWEEP_PARAMETERS}
+            parameters["second_onset"] = onsets[placed[1]] if second else np.nan
             parameters["frame_start"] = start
+        if purpose == "variants":
+            # Observing may lose the site, after which it would pass for a fixed one.
+            on_record = int(placed[0].position) in genotypes.positions
+            parameters["fixed"] = not on_record and placed[0].final_frequency > 0.5
         seen = scenario.observation
         if self.observes:
             training, frame = purpose == "training", scenario.frame_length
@@ -168,8 +175,8 @@ class Simulator:
         recombination: RateMap,
         parameters: dict[str, float],
         generator: np.random.Generator,
-    ) -> Genotypes:
-        """The rates are relative to those among the parameters."""
+    ) -> tuple[Genotypes, dict[Sweep, float]]:
+        """As `simulate_pieces`. The rates are relative to those among the parameters."""
         scenario, mean = self.scenario, parameters["recombination_rate"]
         mutation = _vary(
             mutation, parameters["mutation_rate"], scenario.mutation_variation, generator
@@ -179,7 +186,7 @@ class Simulator:
             block = NEAREST_SWEEPS * scenario.window_size
             mutation = product(mutation, linked_diversity(recombination, mean, power, block))
         conversion = scenario.conversion_rate.draw_unless_fixed(generator)
-        genotypes = simulate_pieces(
+        genotypes, onsets = simulate_pieces(
             self._pieces(history, sweeps, generator),
             scenario.sample_size,
             mutation,
@@ -189,7 +196,7 @@ class Simulator:
         )
         if share := scenario.introgressed_snps.draw_unless_fixed(generator):
             genotypes = add_tracts(genotypes, share, scenario.introgressed_length, generator)
-        return genotypes
+        return genotypes, onsets
 
     def _with_decoy(
         self,

@@ -11,7 +11,7 @@ from sweepflow.core.genotypes import Genotypes
 from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
 from sweepflow.simulation.coalescent.locus import simulate_locus
-from sweepflow.simulation.coalescent.trajectory import Sweep
+from sweepflow.simulation.coalescent.trajectory import Sweep, draw_trajectory
 
 # Under background selection: the share of the population that is free of harmful mutations, which
 # in humans is seldom under 0.3 (McVicker et al. 2009); the time over which those are purged, in Ne
@@ -74,11 +74,15 @@ def simulate_pieces(
     recombination: RateMap,
     conversion: tuple[float, float],
     generator: np.random.Generator,
-) -> Genotypes:
-    """The pieces' genealogies are independent, as on the two sides of a strong hotspot."""
-    length, positions, alleles = int(mutation.edges[-1]), [], []
+) -> tuple[Genotypes, dict[Sweep, float]]:
+    """Also each sweep's onset. Genealogies are independent, as on the two sides of a hotspot."""
+    length, positions, alleles, onsets = int(mutation.edges[-1]), [], [], {}
     for (start, history, sweep), following in zip(pieces, [*pieces[1:], None], strict=True):
         if (end := min(following.start, length) if following else length) > start:
+            trajectory = None
+            if sweep:
+                trajectory = draw_trajectory(sweep, history, generator)
+                onsets[sweep] = trajectory.onset
             made = simulate_locus(
                 sample_size=sample_size,
                 length=end - start,
@@ -87,13 +91,15 @@ def simulate_pieces(
                 recombination_rate=recombination.within(start, end),
                 conversion=conversion,
                 sweep=sweep and replace(sweep, position=sweep.position - start),
+                trajectory=trajectory,
                 seed=generator,
             )
             positions.append(made.positions + start)
             alleles.append(made.alleles)
-    return Genotypes.complete(
+    genotypes = Genotypes.complete(
         np.concatenate(positions), np.concatenate(alleles), chromosomes=sample_size, length=length
     )
+    return genotypes, onsets
 
 
 def chained_templates(templates: Sequence[Genotypes], start: int, length: int) -> Genotypes:

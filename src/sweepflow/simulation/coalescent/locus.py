@@ -3,7 +3,7 @@
 import numpy as np
 
 from sweepflow.core.errors import InputError
-from sweepflow.core.genotypes import Genotypes
+from sweepflow.core.genotypes import Genotypes, pack_bits
 from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
 from sweepflow.runtime.compiled import kernel
@@ -32,9 +32,10 @@ def simulate_locus(
     """Simulate `sample_size` chromosomes on `length` bp, neutral or with one sweep.
 
     Rates are per base and generation. Between the locus and a selected site outside it, the
-    recombination rate is the locus's mean. Every mutation gets a base of its own. `trajectory`
-    replaces the one that would be drawn for the sweep. `conversion` is the rate at which tracts of
-    gene conversion begin, and their mean length.
+    recombination rate is the locus's mean. Every mutation gets a base of its own, and the favoured
+    one is a SNP too unless all or none of the sample have it. `trajectory` replaces the one that
+    would be drawn for the sweep. `conversion` is the rate at which tracts of gene conversion begin,
+    and their mean length.
     """
     if sample_size < 2:
         raise ValueError("sample_size must be at least 2")
@@ -52,7 +53,7 @@ def simulate_locus(
     tracts = (float(conversion[0]), float(conversion[1]))
     farthest = distance + length * mean_rate + 3 * tracts[0] * tracts[1]
     tree = unjoined_samples(sample_size, most_switches(hazards, farthest))
-    tree.first_label[:sample_size] = generator.random(sample_size) < final_frequency
+    tree.first_label[:sample_size] = carriers = generator.random(sample_size) < final_frequency
     positions, rows = _walk_both_ways(
         tree, hazards, rates, tracts, start, length, distance, generator
     )
@@ -61,6 +62,11 @@ def simulate_locus(
             f"{len(positions):,} mutations do not fit on {length:,} bp. Lower the mutation rate "
             "or the population size."
         )
+    if sweep and 0 <= site < length:
+        before, after = np.searchsorted(positions, [int(site), int(site) + 1])
+        own = int(0 < carriers.sum() < sample_size)
+        positions = np.concatenate([positions[:before], np.full(own, int(site)), positions[after:]])
+        rows = np.vstack([rows[:before], pack_bits(carriers[None])[:own], rows[after:]])
     return Genotypes.complete(positions, rows, chromosomes=sample_size, length=length)
 
 

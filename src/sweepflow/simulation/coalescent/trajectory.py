@@ -44,11 +44,12 @@ class Sweep:
 class Trajectory:
     """The allele has frequencies[i] from times[i] back to times[i + 1] generations ago.
 
-    It is fixed since times[0], and arose at times[-1].
+    It is fixed since times[0], and arose at times[-1]. onset: when selection began.
     """
 
     times: np.ndarray
     frequencies: np.ndarray
+    onset: float
 
 
 @kernel()
@@ -60,13 +61,13 @@ def _diffuse(
     start_frequency: float,
     final_frequency: float,
     generator: np.random.Generator,
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """One path of the diffusion conditioned on loss: times, frequencies and N at the origin.
+) -> tuple[np.ndarray, np.ndarray, float, float]:
+    """One path of the diffusion conditioned on loss: a `Trajectory`'s fields and N at the origin.
 
     It steps in logit(p), where selection alone is linear and neither boundary can be overshot.
     """
     epoch = np.searchsorted(starts, age, side="right") - 1
-    time = age
+    time = onset = age
     p = min(final_frequency, 1 - 0.5 / sizes[epoch])
     logit = math.log(p / (1 - p))
     times = [time]
@@ -92,6 +93,7 @@ def _diffuse(
         logit += drift * step + math.sqrt(variance_rate * step) * generator.standard_normal()
         logit = min(logit, math.log(2 * copies)) if logit > 0 else logit
         previous, p = p, 1 / (1 + math.exp(-logit))
+        onset = time if selected else onset
         if selected and p <= start_frequency:
             selected = False
             p = start_frequency
@@ -99,7 +101,7 @@ def _diffuse(
         times.append(time)
         frequencies.append((previous + p) / 2)
         if p * copies <= 1:
-            return np.array(times), np.array(frequencies)[1:], sizes[epoch]
+            return np.array(times), np.array(frequencies)[1:], onset, sizes[epoch]
 
 
 def draw_trajectory(
@@ -114,7 +116,7 @@ def draw_trajectory(
     largest = history.sizes[np.searchsorted(history.starts, sweep.age, side="right") - 1 :].max()
     total_weight = 0.0
     for _ in range(_MOST_ATTEMPTS):
-        times, frequencies, size = _diffuse(
+        times, frequencies, onset, size = _diffuse(
             history.starts,
             history.sizes,
             float(sweep.selection_coefficient),
@@ -124,8 +126,8 @@ def draw_trajectory(
             generator,
         )
         if generator.random() * largest <= size:
-            return Trajectory(times, frequencies)
+            return Trajectory(times, frequencies, onset)
         total_weight += size
         if generator.random() * total_weight <= size:
-            chosen = Trajectory(times, frequencies)
+            chosen = Trajectory(times, frequencies, onset)
     return chosen

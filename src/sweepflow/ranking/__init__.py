@@ -1,0 +1,1 @@
+"""Which variant of a region was favoured."""
