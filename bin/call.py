@@ -6,12 +6,11 @@ from pathlib import Path
 
 from sweepflow.calling.options import CallOptions, GeneSetOptions
 from sweepflow.core.options import option
-from sweepflow.extraction.options import AliasOptions
 from sweepflow.pipeline.command import run_script
-from sweepflow.pipeline.settings import inputs, output_folder
+from sweepflow.pipeline.settings import GeneAliases, inputs, output_folder
 
 
-class Settings(CallOptions, GeneSetOptions, AliasOptions):
+class Settings(CallOptions, GeneSetOptions, GeneAliases):
     scores: Sequence[Path] = inputs(
         "a population's folder of results; or files from predict: one population's, and those of "
         "`simulate --null`, at one or more window sizes",

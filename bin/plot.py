@@ -4,15 +4,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sweepflow.calling.options import GeneOptions
-from sweepflow.core.errors import InputError
 from sweepflow.core.options import option
-from sweepflow.extraction.options import AliasOptions
 from sweepflow.pipeline.command import check_outputs, run_script
-from sweepflow.pipeline.settings import inputs, output
+from sweepflow.pipeline.settings import GeneAliases, inputs, output
 
 
-class Settings(GeneOptions, AliasOptions):
+class Settings(GeneAliases):
     results: Sequence[Path] = inputs(
         "folders from call, and any failures.json of their run", "RESULTS"
     )
@@ -34,8 +31,6 @@ def main(settings: Settings) -> None:
     from sweepflow.results.folder import files_of_results
     from sweepflow.results.store import read_populations
 
-    if settings.contig_aliases and not settings.genes:
-        raise InputError("--contig-aliases needs --genes, the file whose contigs it matches.")
     check_outputs(settings, *(implied := files_of_results(settings.results)))
     genes = read_genes(settings.genes) if settings.genes else None
     aliases = read_aliases(settings.contig_aliases)

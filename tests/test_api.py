@@ -48,7 +48,8 @@ def test_the_steps_in_memory_equal_a_run_from_a_plain_script(tmp_path):
     )
     model = api.train(api.balance(training), architecture="extra-trees")
     features = api.featurize(genome, scenario=fitted.scenario, model=model)
-    found = api.call(api.predict(model, features), api.predict(model, null))
+    scores = api.predict(model, features), api.predict(model, null)
+    found = api.call(*scores, variants=api.rank(genome, fitted, *scores, replicates=70, threads=1))
     assert_is_table(found.windows, tmp_path / "out/all/windows.tsv")
     assert_is_table(found.candidates, tmp_path / "out/all/candidates.tsv")
     stored = api.read_results(outdir)["all"]

@@ -137,10 +137,13 @@ def test_failed_populations_are_named_and_the_others_published(data, tmp_path):
     lines[1] = lines[1].replace("south", "tiny")
     (tmp_path / "samples.tsv").write_text("\n".join(line.replace("\t", "\t7\t") for line in lines))
     texts = {"1.bed": "one 0 2000000", "2.bed": "chr2 0 2000000", "aliases": "one chr1"}
-    for name, text in (texts | {"genes": "one 1020000 1030000 PLANTED"}).items():
+    for name, text in (
+        texts | {"genes": "one 1020000 1030000 PLANTED", "sets": "mine NA PLANTED"}
+    ).items():
         (tmp_path / name).write_text(text)
     options = ("--samples", "samples.tsv", "--population_column", 3, "--mask", "?.bed")
-    options += ("--contig_aliases", "aliases", "--genes", "genes", "--genome_shards", 1)
+    options += ("--contig_aliases", "aliases", "--genes", "genes", "--gene_sets", "sets")
+    options += ("--genome_shards", 1)
     options += (
         "--population",
         "north,south,tiny",
@@ -161,6 +164,8 @@ def test_failed_populations_are_named_and_the_others_published(data, tmp_path):
     assert causes.keys() == {"south", "tiny"} and "ended with status 1" in causes["south"]
     assert {each.name for each in results.iterdir() if each.is_dir()} == {"north", "figures"}
     assert {row["status"] for row in read_table(results / "north/windows.tsv")} == {"ok"}
+    assert read_table(results / "north/genes.tsv")[0]["chrom"] == "chr1"
+    assert (results / "north/follow_up/gene_sets.gmt").exists()
     page = (results / "report.html").read_text()
     assert "2 populations could not be analysed" in page and "PLANTED" in page
 

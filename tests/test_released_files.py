@@ -136,6 +136,18 @@ def test_a_model_predicts_the_same_from_its_features_and_from_the_genotypes(tmp_
             np.testing.assert_allclose(found[name], values, rtol=1e-3, atol=1e-4, err_msg=name)
 
 
+def test_stored_genotypes_rank_their_snps_and_stored_scores_have_no_onset(tmp_path):
+    scores, ranking = (STORED / "multiscale.scores", STORED / "null.scores"), tmp_path / "ranking"
+    options = ("--genotypes", STORED / "all.genotypes", "--scenario", STORED / "scenario.yaml")
+    sweepflow("rank", *scores, *options, "--replicates", 20, "--threads", 1, "--out", ranking)
+    sweepflow("call", *scores, "--variants", ranking, "--fdr", 0.999, "--outdir", tmp_path)
+    rows, snps = read_rows(tmp_path / "variants.tsv"), genotypes_in(STORED / "all.genotypes")
+    known = {(at.contig, place + 1) for at in snps["genotypes"] for place in at.positions.tolist()}
+    assert rows and {(row["chrom"], int(row["position"])) for row in rows} <= known
+    assert {(row["id"], row["allele"]) for row in rows} == {(".", ".")}
+    assert {row["onset_4N"] for row in read_rows(tmp_path / "sweeps.tsv")} == {"NA"}
+
+
 def test_later_steps_take_the_stored_files(tmp_path):
     scenario = STORED / "scenario.yaml"
     sweepflow("simulate", "--scenario", scenario, "--replicates", 1, "--out", tmp_path / "new")

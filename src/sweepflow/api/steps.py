@@ -13,7 +13,7 @@ from sweepflow.explanation.explain import Explanation
 from sweepflow.explanation.options import ExplainOptions
 from sweepflow.extraction import dataset
 from sweepflow.extraction.genome import Genome
-from sweepflow.extraction.options import AliasOptions, ExtractOptions, SplitOptions
+from sweepflow.extraction.options import ExtractOptions, SplitOptions
 from sweepflow.features import featurize as features
 from sweepflow.features.featurize import Request
 from sweepflow.features.rows import Features, TrainingSet, concatenate
@@ -27,7 +27,7 @@ from sweepflow.models.options import TrainingOptions
 from sweepflow.models.scores import Scores
 from sweepflow.pipeline.features import simulate_for
 from sweepflow.pipeline.reading import split_into
-from sweepflow.pipeline.settings import Populations, RunSettings, WindowSize
+from sweepflow.pipeline.settings import GeneAliases, Populations, RunSettings, WindowSize
 from sweepflow.ranking.store import Ranking
 from sweepflow.results.population import Population, Results
 from sweepflow.runtime.options import CORES, Seed, Shards
@@ -142,7 +142,7 @@ def rank(
     return rank_scores(genome, simulator, scores, SimulationOptions(**options), threads)
 
 
-class _Calling(CallOptions, GeneSetOptions, AliasOptions):
+class _Calling(CallOptions, GeneSetOptions, GeneAliases):
     pass
 
 

@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from sweepflow.core.frames import DECOYS, SWEEP_CLASSES
 from sweepflow.features.names import BINS_PER_WINDOW, CELLS_PER_WINDOW
 from sweepflow.models.backend import keras, tf
 from sweepflow.models.curve import PLACES
+from sweepflow.models.ranges import RANGES
 
 _CELL_WIDTH, _BIN_WIDTH = 16, 32
 _CELLS_PER_BIN, _KINDS = CELLS_PER_WINDOW // BINS_PER_WINDOW, len(SWEEP_CLASSES)
+# A parameter's logits are a sum of smooth shapes: a slope, a parabola and some bumps. Free logits
+# for each range take far longer to become as sharp as the data allow.
+_RANKS, _BUMPS = np.linspace(-1, 1, RANGES), np.linspace(-1, 1, 8)[:, None]
+_SHAPES = np.vstack([2 * _RANKS, 2 * _RANKS**2, np.exp(-16 * (_RANKS - _BUMPS) ** 2)])
 
 
 class Along(keras.layers.Layer):
@@ -42,11 +49,12 @@ class _Offsets(keras.layers.Layer):
         return curve + self._odds
 
 
-def build(channels: Sequence[int], steps: Sequence[int], heads: int) -> keras.Model:
+def build(channels: Sequence[int], steps: Sequence[int], parameters: int) -> keras.Model:
     """channels: of the inputs, which are (stretches, windows or bins or cells, channels).
 
-    The outputs are the curve, (stretches, windows, PLACES, kinds); (stretches, windows, heads); and
-    the logits of no decoy and of each, (stretches, windows, 1 + DECOYS).
+    The outputs are the curve, (stretches, windows, PLACES, kinds); the logits of the ranges,
+    (stretches, windows, parameters * RANGES); and those of no decoy and of each, (stretches,
+    windows, 1 + DECOYS).
     """
     layers = keras.layers
 
@@ -71,5 +79,7 @@ def build(channels: Sequence[int], steps: Sequence[int], heads: int) -> keras.Mo
     marks = split(keras.ops.sum(marks, axis=3) / _CELL_WIDTH**0.5, 1)
     curve = split(split(curve, PLACES // CELLS_PER_WINDOW * _KINDS) + marks, PLACES, _KINDS)
     windows = keras.ops.mean(split(bins, BINS_PER_WINDOW, _BIN_WIDTH), axis=2)
-    outputs = [dense(heads, "heads", windows), dense(1 + len(DECOYS), "decoys", windows, "zeros")]
+    shapes = np.kron(np.eye(parameters), _SHAPES).astype(np.float32)
+    heads = keras.ops.matmul(dense(len(shapes), "heads", windows, "zeros"), shapes)
+    outputs = [heads, dense(1 + len(DECOYS), "decoys", windows, "zeros")]
     return keras.Model(given, [_Offsets(name="offsets")(curve), *outputs])

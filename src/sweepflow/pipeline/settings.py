@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sweepflow import __version__
-from sweepflow.calling.options import NO_GENES_FOR_SETS, CallOptions, GeneSetOptions
+from sweepflow.calling.options import NO_GENES_FOR_SETS, CallOptions, GeneOptions, GeneSetOptions
 from sweepflow.core.errors import InputError
 from sweepflow.core.options import REQUIRED, Options, option
-from sweepflow.extraction.options import DataOptions, SampleOptions
+from sweepflow.extraction.options import AliasOptions, DataOptions, SampleOptions
 from sweepflow.fitting.options import FitOptions
 from sweepflow.models.options import TrainingOptions
 from sweepflow.runtime.options import Threads
@@ -60,6 +60,15 @@ class ObservationFile(Options):
         label="Observation file",
         formats="zip",
     )
+
+
+class GeneAliases(GeneOptions, AliasOptions):
+    """For the steps whose only side file with contigs is the annotation."""
+
+    def validate(self) -> None:
+        if self.contig_aliases and not self.genes:
+            raise InputError("--contig-aliases needs --genes, the file whose contigs it matches.")
+        super().validate()
 
 
 class Populations(Options):

@@ -79,7 +79,7 @@ def reach(weights: network.Arrays) -> int:
 
 def _network(weights: network.Arrays) -> keras.Model:
     widths = [len(weights[f"scale/{name}"]) for name in _ARRAYS]
-    return build(widths, weights["steps"].tolist(), max(len(weights["edges"]), 1) * RANGES)
+    return build(widths, weights["steps"].tolist(), max(len(weights["edges"]), 1))
 
 
 def _loss(
