@@ -155,7 +155,7 @@ def independent_sweep(index, outcome):
 
 @pytest.fixture(scope="module")
 def choices(tmp_path_factory):
-    """Twenty sweeps under way, then five that have ended. An indel goes with the first's variant."""
+    """Twenty sweeps under way, then five that have ended. The first has an indel too."""
     folder, outcomes = tmp_path_factory.mktemp("ranking"), [Outcome((0.6, 0.8))] * 20
     outcomes += [Outcome(ages=(0, 50))] * 5
     write_vcf(folder / "plain.vcf", (independent_sweep(*each) for each in enumerate(outcomes)))

@@ -65,7 +65,8 @@ def _ranked(arrays: dict[str, Any]) -> Ranked:
     lengths = {len(values) for name, values in arrays.items() if values.ndim and name != "labels"}
     if lengths != {np.sum(arrays["labels"] == ord("\n"))}:
         raise ValueError("its columns differ in length")
-    return Ranked(**arrays | {name: float(arrays[name]) for name in ("p_fixed", "p_absent")})
+    arrays |= {name: float(arrays[name]) for name in ("p_fixed", "p_absent")}
+    return Ranked(**arrays)
 
 
 def read_ranking(path: Path | str) -> Ranking:
