@@ -46,6 +46,7 @@ bench: .venv/.test-tools install
 	.venv/bin/python -m validation.benchmarks.scaling
 	.venv/bin/python -m validation.benchmarks.extraction
 	.venv/bin/python -m validation.benchmarks.populations
+	.venv/bin/python -m validation.benchmarks.shared_lengths
 	.venv/bin/python -m validation.benchmarks.accuracy
 
 paper: install

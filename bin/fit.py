@@ -22,7 +22,9 @@ logger = logging.getLogger("sweepflow")
 
 
 class Settings(FitOptions, WindowSize, AnyWindowSize, Threads):
-    genotypes: Sequence[Path] = inputs("files from extract", "GENOTYPES")
+    genotypes: Sequence[Path] = inputs(
+        "files from extract, those of any --contrast among them", "GENOTYPES"
+    )
     out: Path = output("the scenario, as YAML")
     observation: Path | None = output(
         "where to write its file of masks and missing calls; by default beside it", None
@@ -54,7 +56,7 @@ def main(settings: Settings) -> None:
 
     with writing_groups(settings.out.parent, settings.out.stem):
         fitted = fit(
-            Genome(settings.genotypes),
+            Genome.among(settings.genotypes, [*dict.fromkeys(settings.contrast)]),
             settings,
             window_size=settings.window_size,
             scenario=given,

@@ -7,10 +7,13 @@ from sweepflow.extraction.options import SampleOptions
 from sweepflow.pipeline.command import run_script
 from sweepflow.pipeline.settings import Populations, output
 from sweepflow.runtime.output import write_json
+from sweepflow.scenario.options import ContrastOptions
 
 
-class Settings(SampleOptions, Populations):
-    out: Path = output("each population's name, and that of its folder of results")
+class Settings(SampleOptions, Populations, ContrastOptions):
+    out: Path = output(
+        "each population's name, that of its folder of results, and any contrasts' folders"
+    )
 
 
 def main(settings: Settings) -> None:
@@ -22,7 +25,8 @@ def main(settings: Settings) -> None:
     # Without a samples file there is no --population to give `extract`, and so no name.
     rows = [
         {"name": settings.samples and name, "folder": folder_name(name)}
-        for name in table.choose(settings.population)
+        | ({"contrasts": [*map(folder_name, own)]} if (own := settings.contrasts_of(name)) else {})
+        for name in table.choose_against(settings.population, settings.contrast)
     ]
     write_json(settings.out, rows)
 

@@ -14,7 +14,10 @@ from sweepflow.simulation.options import SimulationOptions
 class Settings(ObservationFile, SimulationOptions, Threads):
     scores: Sequence[Path] = inputs("as for call", "SCORES")
     genotypes: Sequence[Path] = option(
-        REQUIRED, "those that were scanned", label="Genotypes from sweepflow extract", formats="zip"
+        REQUIRED,
+        "those that were scanned, and those of any contrast",
+        label="Genotypes from sweepflow extract",
+        formats="zip",
     )
     scenario: str = scenario_option("the one that was fitted to them", REQUIRED)
     out: Path = output("the ranking, for `call --variants`")
@@ -32,7 +35,8 @@ def main(settings: Settings) -> None:
     files = kept_files(settings.scores, "scores")
     simulator = load_simulator(settings.scenario, settings.observation)
     check_outputs(settings, *files, *scenario_files(simulator.scenario, settings.scenario))
-    genome, scores = Genome(settings.genotypes), [*map(read_scores, files)]
+    genome = Genome.among(settings.genotypes, simulator.scenario.contrast_names)
+    scores = [*map(read_scores, files)]
     write_ranking(settings.out, rank_scores(genome, simulator, scores, settings, settings.threads))
 
 

@@ -3,6 +3,7 @@
 
 from pathlib import Path
 
+from sweepflow.core.errors import InputError
 from sweepflow.core.frames import CLASSES
 from sweepflow.core.options import REQUIRED, option
 from sweepflow.models.registry import ARCHITECTURES, needs_only_frames
@@ -45,6 +46,10 @@ def main(settings: Settings) -> None:
 
     sizes = {"sample_size": settings.sample_size, "window_size": settings.window_size}
     simulator = load_simulator(settings.scenario, settings.observation, settings, **sizes)
+    if simulator.scenario.contrast and settings.format != "simulations":
+        raise InputError(
+            f"--format {settings.format} holds one population. Delete the scenario's contrast."
+        )
     simulator = for_ms_format(simulator) if settings.format == "ms" else simulator
     table = None if settings.format == "simulations" else parameters_path(settings.out)
     read = settings.input_files() + scenario_files(simulator.scenario, settings.scenario)

@@ -31,6 +31,9 @@
         <param argument="--population" label="Populations to analyse" help="Which to analyse; by default all that are large enough. Separate several with commas." type="text" optional="true">
             <sanitizer sanitize="false" />
         </param>
+        <param argument="--contrast" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives PBS. Separate several with commas." type="text" optional="true">
+            <sanitizer sanitize="false" />
+        </param>
         <section name="known" title="What you know about the population">
             <param argument="--species" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap." type="text" optional="true">
                 <sanitizer sanitize="false" />
@@ -104,6 +107,9 @@ $flag('map-contigs', $filters.map_contigs)
 #for $each in str($population or '').split(',')
     $flag('population', $each.strip())
 #end for
+#for $each in str($contrast or '').split(',')
+    $flag('contrast', $each.strip())
+#end for
 $flag('species', $known.species)
 @DEMOGRAPHY@
 $flag('demography-columns', $known.demography_columns)
@@ -149,6 +155,9 @@ $flag('model', $model)
         <param argument="--population" label="Populations to analyse" help="Which to analyse; by default all that are large enough. Separate several with commas." type="text" optional="true">
             <sanitizer sanitize="false" />
         </param>
+        <param argument="--contrast" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives PBS. Separate several with commas." type="text" optional="true">
+            <sanitizer sanitize="false" />
+        </param>
     </xml>
     <token name="@SPLIT_OPTIONS@">
 #for $each in $vcf or []
@@ -166,6 +175,9 @@ $flag('min-depth', $filters.min_depth)
 $flag('min-gq', $filters.min_gq)
 #for $each in str($population or '').split(',')
     $flag('population', $each.strip())
+#end for
+#for $each in str($contrast or '').split(',')
+    $flag('contrast', $each.strip())
 #end for
     </token>
     <xml name="extract_options">
@@ -237,6 +249,9 @@ $flag('population', $population)
 #end for
     </token>
     <xml name="fit_options">
+        <param argument="--contrast" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives PBS. Separate several with commas." type="text" optional="true">
+            <sanitizer sanitize="false" />
+        </param>
         <section name="known" title="What you know about the population">
             <param argument="--species" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap." type="text" optional="true">
                 <sanitizer sanitize="false" />
@@ -258,6 +273,9 @@ $flag('population', $population)
         <param argument="--model" label="Trained model" help="A trained model: check that it suits the data, and keep its window size." type="data" format="zip" optional="true" />
     </xml>
     <token name="@FIT_OPTIONS@">
+#for $each in str($contrast or '').split(',')
+    $flag('contrast', $each.strip())
+#end for
 $flag('species', $known.species)
 @DEMOGRAPHY@
 $flag('demography-columns', $known.demography_columns)
@@ -380,7 +398,7 @@ $flag('model', $model)
         <param argument="--observation" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." type="data" format="zip" optional="true" />
         <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
         <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class. By default 1,000 long segments, or 4,000 single frames." type="integer" min="1" max="1000000" optional="true" />
-        <param argument="--genotypes" label="Genotypes from sweepflow extract" help="Those that were scanned." type="data" format="zip" multiple="true" />
+        <param argument="--genotypes" label="Genotypes from sweepflow extract" help="Those that were scanned, and those of any contrast." type="data" format="zip" multiple="true" />
         <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: the one that was fitted to them." type="data" format="yaml" />
     </xml>
     <token name="@RANK_OPTIONS@">

@@ -36,7 +36,17 @@ def ranked(start, chances, p_fixed=0.0):
     labels = label_text([f"rs{at}\tA\tC\t{'G' * 200_000}".encode() for at in range(count)])
     positions, twos = start + 15_000 + 30_000 * np.arange(count), np.full(count, 2)
     absent = 1 - p_fixed - sum(chances)
-    return Ranked(positions, labels, twos, twos / 4, 0 * twos, np.array(chances), p_fixed, absent)
+    return Ranked(
+        positions,
+        labels,
+        twos,
+        twos / 4,
+        0 * twos,
+        np.nan * twos,
+        np.array(chances),
+        p_fixed,
+        absent,
+    )
 
 
 @pytest.fixture(scope="module")

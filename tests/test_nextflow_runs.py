@@ -5,6 +5,8 @@ import os
 import shutil
 import subprocess
 
+import allel
+import numpy as np
 import pytest
 from nextflow_runs import PROJECT, SEARCH_PATH, nextflow, read_table
 from test_released_files import STORED
@@ -49,7 +51,14 @@ def test_sharded_pipeline_equals_sweepflow_run(data, north, tmp_path):
     api.run(vcf=[data / "toy.vcf.gz"], samples=north / "samples.tsv", outdir=tmp_path, **SETTINGS)
     expected, found = tmp_path / "north", north / "first" / "north"
     assert names_in(found) == names_in(expected)
-    for name in ("windows.tsv", "candidates.tsv", "sweeps.bed", "scenario.yaml", SENTENCES):
+    for name in (
+        "windows.tsv",
+        "candidates.tsv",
+        "variants.tsv",
+        "sweeps.bed",
+        "scenario.yaml",
+        SENTENCES,
+    ):
         assert (found / name).read_bytes() == (expected / name).read_bytes(), name
     best = read_table(found / "candidates.tsv")[0]
     assert best["chrom"] == "chr1"
@@ -168,6 +177,26 @@ def test_failed_populations_are_named_and_the_others_published(data, tmp_path):
     assert (results / "north/follow_up/gene_sets.gmt").exists()
     page = (results / "report.html").read_text()
     assert "2 populations could not be analysed" in page and "PLANTED" in page
+
+
+def test_a_contrast_reaches_every_step_and_is_not_itself_scanned(data, tmp_path):
+    options = ("--contrast", "south", "--architecture", "density", "--replicates", 20, *ONE_SHARD)
+    nextflow(tmp_path, "-profile", "test", *options, NXF_SYNTAX_PARSER="v2")
+    results = tmp_path / "results"
+    assert {each.name for each in results.iterdir() if each.is_dir()} == {"north", "figures"}
+    rows = read_table(results / "north/candidates.tsv")
+    # The two are halves of one population.
+    assert all(float(row["p_shared"]) > 0.8 for row in rows)
+    vcf = allel.read_vcf(str(data / "toy.vcf.gz"))
+    members = dict(map(str.split, (data / "toy.samples.tsv").read_text().splitlines()))
+    north = np.array([members[name] == "north" for name in vcf["samples"]])
+    for row in read_table(results / "north/windows.tsv")[5:15]:
+        places = vcf["variants/POS"] * (vcf["variants/CHROM"] == row["chrom"])
+        calls = vcf["calldata/GT"][(places > int(row["start"])) & (places <= int(row["end"]))]
+        counts = [allel.GenotypeArray(calls[:, own]).count_alleles(1) for own in (north, ~north)]
+        above, below = np.nansum(allel.hudson_fst(*counts), axis=1)
+        assert float(row["fst"]) == pytest.approx(above / below, abs=1e-4)
+    assert "contrast_frequency" in (results / "north/variants.tsv").read_text()
 
 
 def test_a_folder_that_sweepflow_run_is_writing_to_is_refused(tmp_path):

@@ -29,11 +29,18 @@ def test_every_option_of_a_run_reaches_a_step_that_has_it():
     examples |= {"classes": 2, "mask": "m", "genetic_map": "g", "samples": "s", "demography": "d"}
     by_type = {str: "text", int: 77, float: 0.125, bool: True}
     options = [each for each in declared(Analysis) if each.type is not Path]
-    found = planned(**{each.name: by_type[each.type] for each in options} | examples)
+    given = {each.name: by_type[each.type] for each in options} | examples
+    contrasted = planned(contrast=given.pop("contrast")).options
+    assert {step for step, values in contrasted.items() if "contrast" in values} == {
+        "populations",
+        "split",
+        "fit",
+    }
+    found = planned(**given)
     for step, values in found.options.items():
         assert values.keys() <= {each.name for each in declared(script(step).Settings)}, step
     passed = {name for values in found.options.values() for name in values} | found.files.keys()
-    assert {each.name for each in options} - passed == {"window_size", "one_model"}
+    assert {each.name for each in options} - passed == {"window_size", "one_model", "contrast"}
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,7 @@ def choices(tmp_path_factory):
     place = {"start": 500_000, "end": 600_000, "peak_window": 500_000}
     table = {name: np.full(25, value) for name, value in place.items()}
     table["chrom"] = np.arange(25).astype(str)
-    options = SimulationOptions(replicates=250)
+    options = SimulationOptions()
     write_ranking(
         folder / "ranking", rank(extracted(folder, text), Simulator.of(SCENARIO), table, options)
     )

@@ -56,7 +56,7 @@ def test_every_record_keeps_its_names_and_its_carriers(tmp_path, monkeypatch, st
     assert kept(extracted(tmp_path, lines + lines[:50])) == expected
 
 
-def test_a_fixed_allele_is_kept_unless_it_is_ancestral_or_only_the_references(tmp_path):
+def test_a_fixed_allele_is_kept_unless_it_is_only_the_references(tmp_path):
     cases = {
         "new": ("1|1", "."),
         "derived": ("1|1", "AA=A"),
@@ -74,6 +74,7 @@ def test_a_fixed_allele_is_kept_unless_it_is_ancestral_or_only_the_references(tm
     assert found == {
         "new": {1: (everyone, 0)},
         "derived": {1: (everyone, 1)},
+        "ancestral": {1: (everyone, -1)},
         "derived_reference": {0: (everyone, 1)},
     }
 

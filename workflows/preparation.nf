@@ -34,9 +34,22 @@ def filesFor(settings, names) {
 }
 
 def populationsOf(meta, settings) {
-    return settings.populations.collect { row ->
-        [meta + [id: meta.set ? "${meta.set}/${row.folder}".toString() : row.folder, folder: row.folder], settings]
-    }
+    return settings.populations.collect { row -> [memberOf(meta, row.folder), settings + [contrasts: row.contrasts ?: []]] }
+}
+
+def memberOf(meta, folder) {
+    return meta + [id: meta.set ? "${meta.set}/${folder}".toString() : folder, folder: folder]
+}
+
+// Those whose genotypes are needed: the populations and their contrasts.
+def foldersOf(settings) {
+    return settings.populations.collectMany { row -> [row.folder] + (row.contrasts ?: []) }.unique()
+}
+
+// A population is no contrast of its own.
+def contrastsOf(meta, settings) {
+    def own = settings.populations.find { row -> row.folder == meta.folder }.name
+    return settings.options.fit.contrast ? [contrast: settings.options.fit.contrast - [own]] : [:]
 }
 
 def scansOf(meta, settings) {
@@ -74,19 +87,27 @@ workflow PREPARATION {
 
     SPLIT(checked.filter { _meta, settings -> hasData(settings) }.flatMap { meta, settings -> readingShards(meta, settings) })
     records = checked.join(gathered(SPLIT.out.records)).flatMap { meta, settings, shards ->
-        populationsOf(meta, settings).collect { own, _settings -> [own, shards.flatten().findAll { path -> path.name == "${own.folder}.records" }] }
+        foldersOf(settings).collect { folder -> [memberOf(meta, folder), settings, shards.flatten().findAll { path -> path.name == "${folder}.records" }] }
     }
     EXTRACT(
-        chosen.join(records).map { meta, settings, paths ->
+        records.map { meta, settings, paths ->
             def side = filesFor(settings, ['mask', 'exclude', 'ancestral', 'genetic_map'])
             def aliases = side.any() ? settings.files.contig_aliases?.first() : null
             [meta, paths, [], []] + side + [settings.options.extract + [contig_aliases: aliases]]
         }
     )
-    extracted = chosen.join(EXTRACT.out.genotypes).flatMap { meta, settings, genotypes -> scansOf(meta, settings + [genotypes: genotypes]) }
+    // `genotypes` has a population's own file, and then those of its contrasts.
+    extracted = chosen
+        .flatMap { meta, settings -> ([meta.folder] + settings.contrasts).withIndex().collect { folder, index -> [memberOf(meta, folder), groupKey(meta, 1 + settings.contrasts.size()), index] } }
+        .combine(EXTRACT.out.genotypes, by: 0)
+        .map { _member, key, index, path -> [key, [index, path]] }
+        .groupTuple()
+        .map { key, pairs -> [key.getGroupTarget(), pairs.toSorted { pair -> pair[0] }.collect { pair -> pair[1] }] }
+        .join(chosen)
+        .flatMap { meta, genotypes, settings -> scansOf(meta, settings + [genotypes: genotypes]) }
     FIT(
         extracted.map { meta, settings ->
-            [meta, settings.genotypes] + filesFor(settings, ['scenario', 'model', 'demography']) + [settings.options.fit + settings.history + meta.subMap('window_size')]
+            [meta, settings.genotypes] + filesFor(settings, ['scenario', 'model', 'demography']) + [settings.options.fit + settings.history + meta.subMap('window_size') + contrastsOf(meta, settings)]
         }
     )
 

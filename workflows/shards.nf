@@ -19,7 +19,7 @@ def readingShards(meta, settings) {
 
 // A shard of under 20 MB of genotypes would spend much of its time starting.
 def genomeShards(meta, settings) {
-    return shardsOf(meta, settings.plan.genome_shards ?: Math.min(settings.genotypes.size().intdiv(20000000) + 1, 50))
+    return shardsOf(meta, settings.plan.genome_shards ?: Math.min(settings.genotypes.first().size().intdiv(20000000) + 1, 50))
 }
 
 // The inputs of SIMULATE, for training or for the null.

@@ -19,6 +19,7 @@ import numpy as np
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.runtime.output import write_text
 from validation.verification import (
+    contrasts,
     favoured_genomes,
     gene_sets,
     genomes,
@@ -29,6 +30,7 @@ from validation.verification import (
     variants,
     whole_genome,
 )
+from validation.verification.pair_genomes import MIXES
 from validation.verification.runs import (
     TRUE_WITHIN,
     Finding,
@@ -136,6 +138,8 @@ PARTS = {
     "pairs": rows.check_pairs,
     "variants": variants.check_variants,
     "gene-sets": gene_sets.check_gene_sets,
+    "contrasts": contrasts.check_contrasts,
+    "neutral-pairs": contrasts.check_neutral_pairs,
     "architectures": rows.check_other_architectures,
     "background-selection": check_background_selection,
     "imperfect": imperfect.check_imperfect,
@@ -144,6 +148,7 @@ PARTS = {
     "resume": whole_genome.check_resume,
     "known-loci": real_data.check_known_loci,
     "known-variants": real_data.check_known_variants,
+    "real-contrasts": contrasts.check_real_contrasts,
     "human": real_data.check_human,
     "other-species": real_data.check_other_species,
 }
@@ -160,6 +165,7 @@ def main() -> int:
     parser.add_argument(
         "--favoured", choices=favoured_genomes.CASES, action="append", help="of `variants`"
     )
+    parser.add_argument("--split", type=int, choices=MIXES, action="append", help="of `contrasts`")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument(
         "--data",

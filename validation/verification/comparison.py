@@ -79,13 +79,15 @@ def compare_in_percent(
     return Comparison(cells, (ours.mean - oracle.mean) / scale, allowed, "%")
 
 
-def compare_statistics(ours: Means, oracle: Means, *, tolerance: float) -> Comparison:
-    """Means of `frame_statistics`, within `tolerance` of the oracle's SD beyond sampling error."""
-    cells = [
-        f"{statistic} in window {window}"
-        for window in range(WINDOWS_PER_FRAME)
-        for statistic in STATISTICS
-    ]
+_FRAME_CELLS = tuple(
+    f"{name} in window {at}" for at in range(WINDOWS_PER_FRAME) for name in STATISTICS
+)
+
+
+def compare_statistics(
+    ours: Means, oracle: Means, *, tolerance: float, cells: Sequence[str] = _FRAME_CELLS
+) -> Comparison:
+    """Means, as of `frame_statistics`, within `tolerance` of the oracle's SD beyond their error."""
     # Where the oracle never varies, as when all individuals always differ, our SD is the scale.
     floor = _ROUNDING * np.abs(oracle.mean) + np.finfo(float).tiny
     scale = np.where(oracle.deviation > floor, oracle.deviation, np.maximum(ours.deviation, floor))

@@ -3,6 +3,7 @@
 They are given phase and ancestral alleles where they can use them, which sweepflow is not.
 """
 
+import itertools
 import shutil
 import subprocess
 import tempfile
@@ -16,6 +17,7 @@ from scipy.ndimage import uniform_filter1d
 
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.formats.vcf_writer import write_vcf
+from sweepflow.observation.pairs import apart
 from validation.verification.runs import TRUE_WITHIN
 from validation.verification.swept_genomes import Site
 
@@ -25,7 +27,7 @@ Track = tuple[np.ndarray, np.ndarray]
 Peak = tuple[float, str, float]
 
 # Nothing this near a higher peak is a peak, which spares the scans most of their shoulders.
-_ONE_PEAK, _STEP = 1_000_000, 10_000
+_ONE_PEAK, _STEP, _WIDTHS = 1_000_000, 10_000, (20_000, 50_000, 100_000)
 
 
 def _contigs(vcf: Path) -> Iterator[Genotypes]:
@@ -130,6 +132,41 @@ def ranked_peaks(vcf: Path) -> dict[str, list[Peak]]:
             for contig, track in zip(nsl, _nsl_tracks(nsl), strict=True)
             for at in _peaks(contig.contig, track)
         ]
+    return {name: sorted(peaks, reverse=True) for name, peaks in found.items()}
+
+
+def selscan_xp_nsl(both: Sequence[Genotypes], folder: Path, *flags: str) -> np.ndarray:
+    """selscan's table, for two populations at the same SNPs."""
+    for name, own in zip(("x.vcf", "y.vcf"), both, strict=True):
+        write_vcf(folder / name, [own])
+    command = ["selscan", "--xpnsl", "--vcf", "x.vcf", "--vcf-ref", "y.vcf", "--threads", "1"]
+    return np.genfromtxt(_output(folder, "x.xpnsl.out", *command, "--out", "x", *flags), names=True)
+
+
+def contrast_peaks(vcf: Path, individuals: int) -> dict[str, list[Peak]]:
+    """Hudson's Fst, and selscan's XP-nSL without phase, each in windows of three widths.
+
+    individuals: so many, from the first on, are the population that is scanned.
+    """
+    found: dict[str, list[Peak]] = {}
+    for contig in _contigs(vcf):
+        both, ratios = apart(contig, 2 * individuals), {}
+        p, q = (own.haplotypes().mean(axis=1) for own in both)
+        between, within = p + q - 2 * p * q, (p * (1 - p) + q * (1 - q)) / (1 - 0.5 / individuals)
+        ratios["Fst"] = contig.positions, between - within, between
+        if shutil.which("selscan"):
+            with tempfile.TemporaryDirectory() as name:
+                table = selscan_xp_nsl(both, Path(name), "--unphased")
+            ratios["XP-nSL"] = table["pos"], table["xpnsl"], np.ones(len(table))
+        for (name, (places, *parts)), width in itertools.product(ratios.items(), _WIDTHS):
+            (starts, upper), (_, lower) = (
+                _in_windows(places, at, contig.end, width) for at in parts
+            )
+            # A window with few SNPs is drawn towards 0.
+            track = starts, upper / (lower + lower.mean() / 4)
+            found.setdefault(f"{name} in {width // 1000} kb", []).extend(
+                _peaks(contig.contig, track)
+            )
     return {name: sorted(peaks, reverse=True) for name, peaks in found.items()}
 
 

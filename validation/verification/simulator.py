@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from validation.verification import diversity, forward, neutral, sweeps
+from validation.verification import diversity, forward, neutral, sweeps, two_populations
 from validation.verification.comparison import Comparison
 from validation.verification.faults import doubled_alpha, no_standing_phase
 
@@ -72,7 +72,39 @@ def check_slim(options: argparse.Namespace) -> Iterator[Check]:
     yield Check("control: no standing phase", compare(soft, draw=no_standing_phase), True)
 
 
-PARTS = {"spectrum": check_spectra, "msprime": check_msprime, "ode": check_ode, "slim": check_slim}
+def check_pairs(options: argparse.Namespace) -> Iterator[Check]:
+    compare = partial(two_populations.against_oracle, replicates=1500, seed=options.seed)
+    for case in two_populations.NEUTRAL_CASES:
+        yield Check(f"two populations against msprime: {case.name}", compare(case))
+    isolation, uneven = two_populations.NEUTRAL_CASES
+    earlier, swapped = (
+        replace(isolation, split=260),
+        replace(uneven, migration=uneven.migration[::-1]),
+    )
+    yield Check("control: a split 30% earlier", compare(isolation, simulated=earlier), True)
+    yield Check("control: migration the other way", compare(uneven, simulated=swapped), True)
+
+
+def check_pairs_with_slim(options: argparse.Namespace) -> Iterator[Check]:
+    compare = partial(
+        two_populations.against_oracle, replicates=options.slim_replicates, seed=options.seed
+    )
+    for case in two_populations.SWEPT_CASES:
+        yield Check(f"two populations against SLiM: {case.name}", compare(case))
+    _, both, _, begun, _ = two_populations.SWEPT_CASES
+    neutral_there, before = replace(both, elsewhere=0), replace(begun, split=100)
+    yield Check("control: favoured only in the first", compare(both, simulated=neutral_there), True)
+    yield Check("control: a split before the sweep", compare(begun, simulated=before), True)
+
+
+PARTS = {
+    "spectrum": check_spectra,
+    "msprime": check_msprime,
+    "ode": check_ode,
+    "slim": check_slim,
+    "pairs": check_pairs,
+    "pairs-slim": check_pairs_with_slim,
+}
 
 
 def main() -> int:
@@ -83,10 +115,10 @@ def main() -> int:
     options = parser.parse_args()
 
     parts = options.only or list(PARTS)
-    skips_slim = "slim" in parts and shutil.which("slim") is None
+    skips_slim = any("slim" in part for part in parts) and shutil.which("slim") is None
     passed = []
     for part in parts:
-        if part == "slim" and skips_slim:
+        if "slim" in part and skips_slim:
             continue
         for check in PARTS[part](options):
             print(check, flush=True)

@@ -15,6 +15,8 @@ from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
 
 _ATTEMPTS, _LONGEST_STANDING = 5000, 20_000
+# A chromosome's number is its own in its population, plus this for the second population.
+SECOND = 2**40
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,36 @@ def _standing_path(count: int, copies: np.ndarray, generator: np.random.Generato
             return [*path[1:-1], 1]
 
 
-def _ancestry(
+def allele_path(
+    copies: np.ndarray, s: float, start: float, wanted: Outcome, generator: np.random.Generator
+) -> tuple[np.ndarray, int]:
+    """The carriers in each generation back to the allele's origin, and when selection began."""
+    carriers = _selected_path(copies, s, start, wanted, generator)
+    onset = len(carriers) - 1
+    if start:
+        carriers = np.append(carriers, _standing_path(carriers[-1], copies[onset:], generator))
+    return carriers, onset
+
+
+def chromosome_counts(history: SizeHistory) -> np.ndarray:
+    """In each generation, as far back as a path can reach."""
+    return np.rint(2 * history.size_at(np.arange(2 * _LONGEST_STANDING))).astype(np.int64)
+
+
+def _parents_homes(
+    homes: np.ndarray,
+    has: np.ndarray,
+    shares: np.ndarray,
+    migration: float,
+    generator: np.random.Generator,
+) -> np.ndarray:
+    """shares: of carriers among each population's parents. A parent has its child's allele."""
+    own, other = (np.where(has, shares[at], 1 - shares[at]) for at in (homes, 1 - homes))
+    moved = generator.random(len(homes)) * (own + migration * (other - own)) < migration * other
+    return homes ^ moved
+
+
+def ancestry(
     carriers: np.ndarray,
     copies: np.ndarray,
     numbers: np.ndarray,
@@ -82,9 +113,12 @@ def _ancestry(
     site: float,
     populations: list[str],
     generator: np.random.Generator,
+    split: int = 0,
+    migration: float = 0,
 ) -> tskit.TableCollection:
     """Chromosomes numbered below a generation's `carriers` have the allele. numbers: the sample's.
 
+    carriers, copies: (generations, populations). A second one joins the first at the split.
     A meiosis has at most one crossover, which suits a contig of well under a Morgan.
     """
     places, morgans = recombination.cumulative().T
@@ -95,20 +129,30 @@ def _ancestry(
         tables.populations.add_row({"name": name, "description": ""})
     chromosomes = len(numbers)
     spans, times, edges = np.tile(places[[0, -1]], (chromosomes, 1)), [np.zeros(chromosomes)], []
-    nodes = np.arange(chromosomes)
+    nodes, places_of_birth = np.arange(chromosomes), [numbers // SECOND]
     for time in range(1, len(carriers)):
         cuts = np.floor(np.interp(generator.random(len(nodes)), morgans, places))
         crossed = np.flatnonzero((spans[:, 0] < cuts) & (cuts < spans[:, 1]))
-        has, count = numbers < carriers[time - 1], carriers[time]
-        alike = np.where(has[:, None], [0, count], [min(count, copies[time] - 1), copies[time]])
+        homes, own = np.divmod(numbers, SECOND)
+        has = own < carriers[time - 1, homes]
+        if time >= split:
+            homes = 0 * homes
+        elif migration:
+            homes = _parents_homes(homes, has, carriers[time] / copies[time], migration, generator)
+        count, total = carriers[time, homes], copies[time, homes]
+        # Where no parent has the allele, this chromosome is its mutation.
+        has &= count > 0
+        alike = np.column_stack([np.minimum(count, total - 1) * ~has, np.where(has, count, total)])
         # A crossover between the site and all that is ancestral frees the whole of it.
         freed = (cuts < places[-1]) & ((site < cuts) == (cuts <= spans[:, 0]))
         freed[crossed] = False
-        alike[freed] = 0, copies[time]
+        alike[freed, 0], alike[freed, 1] = 0, total[freed]
         far, side = spans[crossed], (site < cuts[crossed]).astype(int)
         spans[crossed, side] = far[np.arange(len(far)), 1 - side] = cuts[crossed]
-        parents = [generator.integers(*alike.T), generator.integers(copies[time], size=len(far))]
-        numbers, parent = np.unique(np.concatenate(parents), return_inverse=True)
+        parents = [generator.integers(*alike.T), generator.integers(total[crossed])]
+        homes = np.append(homes, homes[crossed])
+        numbers, parent = np.unique(np.concatenate(parents) + SECOND * homes, return_inverse=True)
+        places_of_birth.append(numbers // SECOND)
         passed, children = np.vstack([spans, far]), np.append(nodes, nodes[crossed])
         nodes = nodes[-1] + 1 + np.arange(len(numbers))
         edges.append(np.column_stack([passed, nodes[parent], children]))
@@ -117,12 +161,11 @@ def _ancestry(
         np.minimum.at(spans[:, 0], parent, passed[:, 0])
         np.maximum.at(spans[:, 1], parent, passed[:, 1])
     born, (left, right, *joined) = np.concatenate(times), np.vstack(edges).T
-    tables.nodes.set_columns(
-        flags=(born == 0).astype(np.uint32), time=born, population=np.zeros(len(born), np.int32)
-    )
+    homes = np.concatenate(places_of_birth).astype(np.int32)
+    tables.nodes.set_columns(flags=(born == 0).astype(np.uint32), time=born, population=homes)
     tables.edges.set_columns(left, right, *(each.astype(np.int32) for each in joined))
     tables.sort()
-    tables.simplify(keep_input_roots=True)
+    tables.simplify(keep_input_roots=True, filter_populations=False)
     return tables
 
 
@@ -148,16 +191,14 @@ def swept_genealogy(
 
     older: msprime's arguments for the time before the allele arose.
     """
-    copies = np.rint(2 * history.size_at(np.arange(2 * _LONGEST_STANDING))).astype(np.int64)
-    carriers = _selected_path(copies, s, start, wanted, generator)
-    onset = len(carriers) - 1
-    if start:
-        earlier = _standing_path(carriers[-1], copies[len(carriers) - 1 :], generator)
-        carriers = np.append(carriers, earlier)
+    copies = chromosome_counts(history)
+    carriers, onset = allele_path(copies, s, start, wanted, generator)
     older = {"demography": demography_of(history)} | older
     names = [population.name for population in older["demography"].populations]
     numbers = generator.choice(copies[0], chromosomes, replace=False)
-    tables = _ancestry(carriers, copies, numbers, recombination, site, names, generator)
+    tables = ancestry(
+        carriers[:, None], copies[:, None], numbers, recombination, site, names, generator
+    )
     genealogy = msprime.sim_ancestry(
         initial_state=tables,
         **older,

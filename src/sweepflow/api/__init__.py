@@ -24,6 +24,7 @@ from sweepflow.features.names import DERIVED_STATISTICS, PHASED_STATISTICS, STAT
 from sweepflow.features.rows import Features, TrainingSet
 from sweepflow.features.statistics.derived import derived_statistics
 from sweepflow.features.statistics.normalise import normalise_frames
+from sweepflow.features.statistics.shared_lengths import nsl, xp_nsl
 from sweepflow.features.statistics.windows import window_statistics
 from sweepflow.features.store import read_features, write_features
 from sweepflow.formats.ms import read_ms
@@ -40,6 +41,7 @@ from sweepflow.scenario.demography import read_demography
 from sweepflow.scenario.files import load_scenario, save_scenario
 from sweepflow.scenario.model import Scenario
 from sweepflow.simulation.batches import Simulations
+from sweepflow.simulation.coalescent.contrast import Contrast
 from sweepflow.simulation.coalescent.locus import simulate_locus
 from sweepflow.simulation.coalescent.trajectory import Sweep
 from sweepflow.simulation.replicates import Simulator
@@ -49,6 +51,7 @@ __all__ = [
     "DERIVED_STATISTICS",
     "PHASED_STATISTICS",
     "STATISTICS",
+    "Contrast",
     "Features",
     "Genome",
     "Genotypes",
@@ -77,6 +80,7 @@ __all__ = [
     "load_scenario",
     "load_simulator",
     "normalise_frames",
+    "nsl",
     "plot",
     "predict",
     "rank",
@@ -99,4 +103,5 @@ __all__ = [
     "write_ranking",
     "write_scores",
     "write_vcf",
+    "xp_nsl",
 ]

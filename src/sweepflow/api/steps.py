@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sweepflow.calling.options import CallOptions, GeneSetOptions
+from sweepflow.core.errors import InputError
 from sweepflow.explanation import explain as explanation
 from sweepflow.explanation.explain import Explanation
 from sweepflow.explanation.options import ExplainOptions
@@ -78,7 +79,12 @@ def fit(
     threads: int = CORES,
     **options: Any,
 ) -> Simulator:
-    """A simulator of the population, whose `scenario` is the fit."""
+    """A simulator of the population, whose `scenario` is the fit.
+
+    For a contrast, this and the later steps take `genome.against([other])`.
+    """
+    if "contrast" in options:
+        raise InputError("in place of `contrast`, give the genome as `genome.against([other])`.")
     size = WindowSize(window_size=window_size).window_size
     return fitting.fit(
         genome,

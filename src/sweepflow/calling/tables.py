@@ -5,6 +5,7 @@ import numpy as np
 from sweepflow.calling.peaks import Peaks, against_neutral
 from sweepflow.calling.windows import log_prior, probability_columns
 from sweepflow.core.frames import CENTRAL_WINDOW, DECOYS, SWEEP_CLASSES
+from sweepflow.features.tracks import track_columns
 from sweepflow.models.ranges import ESTIMATED
 from sweepflow.models.scores import Scores
 from sweepflow.scenario.model import Scenario
@@ -38,7 +39,7 @@ def window_table(scores: Scores, evidence: np.ndarray, prevalence: float) -> Col
     if "statistics" in scores.arrays:
         table["accessible"] = scores.arrays["accessible"]
         table |= dict(zip(scores.definition.names, scores.arrays["statistics"].T, strict=True))
-    return table
+    return table | track_columns(scores.arrays)
 
 
 def sweep_classes(windows: Columns, rows: np.ndarray) -> np.ndarray:
@@ -77,6 +78,11 @@ def candidate_table(
     if "estimates" in scores.arrays and scenario:
         table |= _estimates(scores.take(rows), scenario)
         table["peak"] = np.clip(table.pop("position"), start[peaks.first], end[peaks.last] - 1)
+    if "shared" in scores.arrays:
+        table["p_shared"] = scores.arrays["shared"][rows].astype(np.float64)
+    table |= {
+        name: windows[name][rows] for name in ("fst", "pbs", "xp_nsl", "nsl") if name in windows
+    }
     order = np.lexsort([np.arange(len(rows)), np.nan_to_num(p_values)])
     likely = np.where(withheld, table["p_sweep"] > 0.5, p_values <= _LISTED_P_VALUE)
     listed = likely[order] | (q_values[order] < 1) | (np.arange(len(rows)) < _LEAST_LISTED)

@@ -10,20 +10,26 @@ from sweepflow.calling.position import Position
 from sweepflow.calling.tables import Columns
 from sweepflow.models.ranges import OUTSIDE
 from sweepflow.ranking.store import Ranked
+from sweepflow.simulation.pairs import SWEPT_FREQUENCY
 
 NAMED, PROBABLY_FIXED, PROBABLY_ABSENT = "named", "probably_fixed", "probably_absent"
 # A set that cannot reach its chance, since the variant may not be listed, takes this share of it.
 _MOST_SHARE = 0.95
+_STATES = np.array(["unknown", "derived", "ancestral"], dtype=object)
 
 
 def _of_fixed(ranked: Ranked, candidate: Mapping[str, Any]) -> np.ndarray:
     """Each fixed record's chance, given that the favoured allele is fixed.
 
-    Only their positions tell them apart. Beforehand, it is as likely on record as not.
+    Only their positions tell them apart, and whether a contrast has them as it should. Beforehand,
+    the variant is as likely on record as not.
     """
     fixed, position = ranked.frequencies == 1, Position.of(candidate)
     density = position.below(ranked.positions + 1) - position.below(ranked.positions)
-    odds = fixed * density * (candidate["end"] - candidate["start"]) / max(fixed.sum(), 1)
+    private, shared = ranked.elsewhere < SWEPT_FREQUENCY, candidate.get("p_shared", 1)
+    kinds = (fixed & private, 1 - shared), (fixed & ~private, shared)
+    priors = sum(chance * kind / max(kind.sum(), 1) for kind, chance in kinds)
+    odds = priors * density * (candidate["end"] - candidate["start"])
     return odds / (1 + odds.sum())
 
 
@@ -76,20 +82,19 @@ class Choice:
             "frequency": ranked.frequencies.astype(np.float64),
             "probability": self.probabilities,
         }
-        return (
-            {"region": np.full(count, region), "chrom": np.full(count, self.chrom)}
-            | {name: values[self.order] for name, values in by_record.items()}
-            | {"in_credible_set": np.arange(count) < self.size}
-            | {
-                "state": np.array(["unknown", "derived", "ancestral"], object)[
-                    ranked.derived[self.order]
-                ]
-            }
-        )
+        table = {"region": np.full(count, region), "chrom": np.full(count, self.chrom)}
+        table |= {name: values[self.order] for name, values in by_record.items()}
+        return table | {
+            "in_credible_set": np.arange(count) < self.size,
+            "state": _STATES[ranked.derived[self.order]],
+            "contrast_frequency": ranked.elsewhere[self.order].astype(np.float64),
+        }
 
 
 _NONE = np.empty(0, dtype=np.int64)
-_NOTHING = Choice("", Ranked(_NONE, _NONE, _NONE, _NONE, _NONE, _NONE, 0.0, 1.0), _NONE, _NONE, 0)
+_NOTHING = Choice(
+    "", Ranked(_NONE, _NONE, _NONE, _NONE, _NONE, _NONE, _NONE, 0.0, 1.0), _NONE, _NONE, 0
+)
 
 
 def variant_columns(choices: Sequence[Choice]) -> Columns:

@@ -1,11 +1,12 @@
 """The one in-memory type of observed and simulated genotypes."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from sweepflow.core import intervals
+from sweepflow.core.contrast import JointCounts
 
 BITS_PER_WORD = 64
 MOST_CHROMOSOMES = 20_000
@@ -35,6 +36,21 @@ def unpack_bits(words: np.ndarray, chromosomes: int) -> np.ndarray:
     return np.unpackbits(as_bytes, axis=1, count=chromosomes, bitorder="little")
 
 
+def bit_columns(words: np.ndarray, first: int, count: int) -> np.ndarray:
+    """The packed rows of so many chromosomes, from one on."""
+    (start, shift), width = divmod(first, BITS_PER_WORD), word_count(count)
+    padded = np.pad(words[:, start:], [(0, 0), (0, 1)])
+    own = padded[:, :width] >> np.uint64(shift) | padded[:, 1 : width + 1] << np.uint64(64 - shift)
+    return own & pack_bits(np.ones((1, count), dtype=bool))
+
+
+class Reference(NamedTuple):
+    """The population that another is set against. joint: the counts of that other, and its own."""
+
+    snps: "Genotypes"
+    joint: JointCounts
+
+
 @dataclass(frozen=True, eq=False)
 class Genotypes:
     """Biallelic SNPs that segregate in one sample, on one stretch of a contig.
@@ -57,6 +73,7 @@ class Genotypes:
         SNPs, such as invariant ones. They tell a gap from a loss of diversity.
     genetic_map: float64 (points, 2), position and cumulative Morgans, linear in between and
         covering the stretch; empty where no map is known.
+    contrast: it stays whole as SNPs and bases are chosen. Only its accessible ones count.
     """
 
     contig: str
@@ -72,6 +89,7 @@ class Genotypes:
     accessibility_known: bool
     other_positions: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     genetic_map: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))
+    contrast: Reference | None = None
 
     @classmethod
     def complete(

@@ -61,6 +61,17 @@ class SizeHistory:
     def size_at(self, generations_ago: np.ndarray | float) -> np.ndarray:
         return self.sizes[np.searchsorted(self.starts, generations_ago, side="right") - 1]
 
+    def drift_until(self, generations_ago: float) -> float:
+        """The hazard that two lineages coalesce by then."""
+        durations = np.diff(np.minimum(np.append(self.starts, np.inf), generations_ago))
+        return float(durations @ (0.5 / self.sizes))
+
+    def scaled_until(self, generations_ago: float, factor: float) -> Self:
+        starts = np.union1d(self.starts, [generations_ago])
+        return type(self)(
+            starts, self.size_at(starts) * np.where(starts < generations_ago, factor, 1)
+        )
+
     def first_coalescence_times(self, lineages: np.ndarray) -> np.ndarray:
         """The mean generations until any two of so many lineages coalesce, for each number."""
         rates = np.outer(lineages * (lineages - 1) / 2, 1 / (2 * self.sizes))

@@ -53,6 +53,10 @@ class Variants:
         rows, numbers, derived = np.zeros(count, int), np.empty(0, int), np.empty(0, int)
         return cls(snps.positions, labels, sources, rows, numbers, none, none, derived)
 
+    @property
+    def are_unnamed(self) -> bool:
+        return self.labels[: len(_UNNAMED)].tobytes() == _UNNAMED
+
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         return cls(*(np.concatenate([vars(at)[each.name] for at in parts]) for each in fields(cls)))

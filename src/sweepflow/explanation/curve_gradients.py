@@ -34,7 +34,7 @@ class CurveGradients:
         self._model, self._scanner = model, density.Scanner.of(model.weights)
         self._reach, self._names = (
             density.reach(model.weights),
-            density.input_names(model.definition.names),
+            density.input_names(model.definition),
         )
         windows = {name: typical_neutral(model, name, axis=(0, 1))[None] for name in model.arrays}
         self._neutral = self._scanner.inputs(windows, 0, 1)

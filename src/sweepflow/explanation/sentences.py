@@ -11,7 +11,9 @@ from sweepflow.features.names import (
     DERIVED_CHANNELS,
     DERIVED_STATISTICS,
     DETAIL_CHANNELS,
+    DIFFERENCE_CHANNELS,
     FREQUENCY_CLASSES,
+    OF_CONTRAST,
     STATISTIC_LABELS,
 )
 from sweepflow.features.statistics.snps import FREQUENCY_GROUPS
@@ -23,6 +25,8 @@ _WITNESSES: dict[str, tuple[str, ...]] = {
     "linkage disequilibrium": ("diplo_ZnS", "ZnS"),
     "shared haplotypes": ("diplo_H12", "H12"),
     "runs of homozygosity": (),
+    "differences from the contrast": (),
+    "the contrast's own variation": (),
     "the mask and the genetic map": (),
 } | dict.fromkeys(FREQUENCY_GROUPS, ("tajD",))
 
@@ -31,6 +35,10 @@ def kind_of(name: str) -> str:
     """The kind of evidence that an input of any model holds."""
     if name in FREQUENCY_GROUPS:
         return name
+    if name in DIFFERENCE_CHANNELS:
+        return "differences from the contrast"
+    if name.startswith(OF_CONTRAST):
+        return "the contrast's own variation"
     name = name.removeprefix("log ").removeprefix("relative ").removeprefix("diplo_")
     if name in ("pi", "thetaW", "common"):
         return "diversity"

@@ -4,7 +4,7 @@ import contextlib
 import copy
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -210,6 +210,7 @@ class Genome:
     calls: likewise, the calls in the records that pass their filters. Release 0.1.0 counted none.
     notes: what was detected and handled. They name no samples.
     refusal: why these genotypes cannot be scanned, if so.
+    contrasts: the populations that it is set against; see `against`.
     """
 
     def __init__(self, paths: Sequence[Path]) -> None:
@@ -238,6 +239,7 @@ class Genome:
         for parts in self._parts.values():
             parts.sort(key=lambda part: part.summary.start)
         self._paths = list(paths)
+        self.contrasts: list[Genome] = []
         self.source = listing(dict.fromkeys(header.source for header in headers), 3)
         self.population: str = headers[0].population
         self.contigs = [
@@ -249,11 +251,35 @@ class Genome:
         self.refusal: str | None = next((each.refusal for each in headers if each.refusal), None)
         self._groups = next((each.groups for each in headers if each.refusal), {})
 
+    @classmethod
+    def among(cls, paths: Sequence[Path], contrasts: Sequence[str]) -> "Genome":
+        """From the files of one population and of the contrasts that are named, in any order."""
+        files: dict[str | None, list[Path]] = {}
+        for path in paths if contrasts else ():
+            with open_archive(path, "genotypes") as archive:
+                name = archive.metadata["population"]
+            files.setdefault(name if name in contrasts else None, []).append(path)
+        for name in (*contrasts, None) if contrasts else ():
+            if name not in files:
+                whose = f"its contrast {name}" if name else "the population that is to be scanned"
+                raise InputError(f"{listing(map(str, paths))}: give the genotypes of {whose} too.")
+        return cls(files.get(None, paths)).against([cls(files[name]) for name in contrasts])
+
+    def against(self, contrasts: Sequence["Genome"]) -> Self:
+        """The first is what the scan compares it with. A second serves only PBS."""
+        own = copy.copy(self)
+        own.contrasts = list(contrasts)
+        return own
+
+    def named(self, names: Container[str]) -> Self:
+        return self.only(at for at, each in enumerate(self.contigs) if each.name in names)
+
     def only(self, indexes: Iterable[int]) -> Self:
         """With some of its contigs, to be sent to another process."""
         part = copy.copy(self)
         part.contigs = [self.contigs[index] for index in indexes]
         part._parts = {each.name: self._parts[each.name] for each in part.contigs}
+        part.contrasts = [each.named(part._parts) for each in self.contrasts]
         return part
 
     def raise_refusal(self) -> None:

@@ -46,11 +46,11 @@ class SampleTable:
     def sizes(self) -> str:
         return listing((f"{name} ({len(self.members[name])})" for name in sorted(self.members)), 30)
 
-    def check(self, name: str) -> None:
+    def check(self, name: str, option: str = "--population") -> None:
         """Refuse a population that is unknown, too large, or not whole in every file."""
         if name not in self.members:
             if self._path is None:
-                raise InputError(f"--population {name} needs --samples, to say who belongs to it.")
+                raise InputError(f"{option} {name} needs --samples, to say who belongs to it.")
             cause = "no sample in the VCF" if name in self._listed.values() else "no such name"
             raise InputError(
                 f"{self._path}: population {name}: there is {cause}. Choose from {self.sizes()}."
@@ -91,6 +91,18 @@ class SampleTable:
         names = [name for name in names if requested or name not in small]
         for name in names:
             self.check(name)
+        return names
+
+    def choose_against(self, requested: Sequence[str], contrasts: Sequence[str]) -> list[str]:
+        """As `choose`. A contrast is itself analysed only on request."""
+        for name in contrasts:
+            self.check(name, "--contrast")
+        names = [name for name in self.choose(requested) if requested or name not in contrasts]
+        if (contrasts and {*names, *contrasts} <= {*contrasts[:1]}) or not names:
+            raise InputError(
+                f"{self._path}: there is no population to set against {listing(contrasts)}. Name "
+                f"another with --population, from {self.sizes()}."
+            )
         return names
 
     def population(self, name: str | None) -> Population:

@@ -29,7 +29,7 @@ class Sample:
 def _own_rows(
     alternatives: np.ndarray, owners: np.ndarray, sample: Sample
 ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """Each row's record, and the rows' fields: REF and then each ALT, unless it cannot be favoured.
+    """Each row's record, and the rows' fields: REF and then each ALT that is carried.
 
     alternatives: of `allele_type`, sorted by position. owners: their records, rising.
     """
@@ -56,8 +56,8 @@ def _own_rows(
         count_bits(rows["alleles"]),
         sample.ploidy.sum() - count_bits(rows["missing"]),
     )
-    # An allele that all have is a candidate if it may be new, as REF is not without evidence.
-    is_new = (rows["derived"] > 0) | (rows["derived"] == 0) & (rows["numbers"] > 0)
+    # A REF that all have is the usual state of things, unless it is known to be new.
+    is_new = (rows["derived"] > 0) | (rows["numbers"] > 0)
     kept = np.flatnonzero((carriers > 0) & ((carriers < called) | is_new))
     owners = np.append(owners[firsts], owners)
     kept = kept[np.argsort(owners[kept], kind="stable")]

@@ -1,6 +1,7 @@
 """From genotypes to features. Genomes and simulations all pass through `frame_arrays`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,11 @@ from sweepflow.core.genotypes import Genotypes
 from sweepflow.features.definition import Definition
 from sweepflow.features.frames import Frames
 from sweepflow.features.names import (
+    BESIDE_A_CONTRAST,
+    BINS_PER_WINDOW,
+    CELLS_PER_WINDOW,
+    CHANNELS,
+    CONTRASTS_OWN,
     DERIVED_STATISTICS,
     DISTANCE_LIMITS,
     FREQUENCY_CLASSES,
@@ -17,10 +23,39 @@ from sweepflow.features.names import (
 )
 from sweepflow.features.statistics.cells import cell_statistics
 from sweepflow.features.statistics.derived import derived_statistics
+from sweepflow.features.statistics.differentiation import difference_statistics
 from sweepflow.features.statistics.multiscale import multiscale_statistics
 from sweepflow.features.statistics.snps import snp_arrays
 from sweepflow.features.statistics.spectrum import spectra_and_decay
 from sweepflow.features.statistics.windows import window_statistics
+
+
+def _with_contrast(
+    own: Mapping[str, np.ndarray],
+    genotypes: Genotypes,
+    edges: np.ndarray,
+    diversity: float,
+    *,
+    phased: bool,
+    derived: bool,
+) -> dict[str, np.ndarray]:
+    """The arrays of `CONTRAST_CHANNELS`, from the population's own."""
+    assert genotypes.contrast
+    (other, joint), bases = genotypes.contrast, genotypes.accessible
+    other = other.select(intervals.contains(bases, other.positions))
+    other = replace(other, accessible=bases, genetic_map=genotypes.genetic_map)
+    cells = cell_statistics(other, edges, phased=phased, derived=derived, diversity=diversity)
+    bins = multiscale_statistics(other, edges, phased=phased)[1]
+    apart = difference_statistics(
+        genotypes, other, joint, edges, (BINS_PER_WINDOW, CELLS_PER_WINDOW), phased=phased
+    )
+    found = {}
+    for name, differences, others in zip(("bins", "cells"), apart, (bins, cells), strict=True):
+        theirs, ours = (
+            [*map(CHANNELS[name].index, at[name])] for at in (CONTRASTS_OWN, BESIDE_A_CONTRAST)
+        )
+        found[name] = np.dstack([differences, others[..., theirs], own[name][..., ours]])
+    return found
 
 
 def frame_arrays(
@@ -63,6 +98,10 @@ def frame_arrays(
     if "cells" in wanted:
         arrays["cells"] = cell_statistics(
             genotypes, edges, phased=phased, derived=derived, diversity=diversity
+        )
+    if definition.contrast_chromosomes and "cells" in wanted:
+        arrays |= _with_contrast(
+            arrays, genotypes, edges, diversity, phased=phased, derived=derived
         )
 
     arrays["spectrum"] = np.full((count, len(FREQUENCY_CLASSES)), np.nan)

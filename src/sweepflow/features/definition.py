@@ -14,6 +14,7 @@ class Definition:
 
     mapped: whether the local recombination rate is among them.
     derived_counts: whether the SNPs' `counts` and the `cells` use derived alleles where known.
+    contrast_chromosomes: those of the population that it is set against, or 0.
     channels: the names along the last axis of arrays; see `CHANNELS`.
     """
 
@@ -23,6 +24,7 @@ class Definition:
     mapped: bool | None = None
     statistics: str = " ".join(STATISTICS)
     derived_counts: bool | None = None
+    contrast_chromosomes: int = 0
     channels: dict[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
 
     @staticmethod
@@ -32,6 +34,8 @@ class Definition:
         plain = Definition(
             scenario.sample_size, scenario.window_size, seen.minimum_minor_count, mapped
         )
+        if scenario.contrast:
+            plain = replace(plain, contrast_chromosomes=scenario.contrast.sample_size)
         return plain.with_phase(phased=seen.phased, polarised=seen.polarised_fraction > 0)
 
     @property
@@ -69,7 +73,8 @@ class Definition:
         pairs = {name: (value, getattr(other, name)) for name, value in asdict(self).items()}
         pairs["statistics"] = (self._kind(), other._kind())
         del pairs["channels"]
-        for name in sorted(self.channels.keys() & other.channels.keys()):
+        alike = bool(self.contrast_chromosomes) == bool(other.contrast_chromosomes)
+        for name in sorted(self.channels.keys() & other.channels.keys()) if alike else ():
             ours, theirs = self.channels[name], other.channels[name]
             unlike = (
                 pair

@@ -8,21 +8,25 @@ from typing import Any
 
 import numpy as np
 
+from sweepflow.core.contrast import JointCounts
 from sweepflow.core.errors import InputError
 from sweepflow.core.frames import CENTRAL_WINDOW, WINDOWS_PER_FRAME
 from sweepflow.core.genotypes import Genotypes
+from sweepflow.extraction.contrast import joint_counts, read_together, with_contrast
 from sweepflow.extraction.genome import Genome
 from sweepflow.features.arrays import frame_arrays
 from sweepflow.features.definition import Definition
 from sweepflow.features.frames import Frames, Stack, join
-from sweepflow.features.names import CHANNELS
+from sweepflow.features.names import CHANNELS, CONTRAST_CHANNELS
 from sweepflow.features.rows import Features, Observed, concatenate, regrouped
+from sweepflow.features.tracks import track_sums
 from sweepflow.observation.layout import lay_out, usual_chromosomes, window_status
 from sweepflow.observation.options import PhaseOptions
 from sweepflow.observation.phase import Phasing, choose_phase, unsuited_reason
 from sweepflow.runtime.options import Shards
 from sweepflow.runtime.parallel import ordered_map
 from sweepflow.scenario.model import Scenario
+from sweepflow.scenario.options import NEEDS_DENSITY
 from sweepflow.simulation.batches import Simulated, Simulations
 from sweepflow.simulation.replicate import Replicate
 
@@ -112,7 +116,10 @@ def _made(
         )
     least, mapped = definition.minimum_minor_count or 1, bool(definition.mapped)
     known = replace(definition, chromosomes=chromosomes, minimum_minor_count=least, mapped=mapped)
-    return replace(known, channels=CHANNELS).of_arrays(wanted)
+    if known.contrast_chromosomes and "cells" not in wanted:
+        raise InputError(f"{source}: {NEEDS_DENSITY}")
+    channels = CONTRAST_CHANNELS if known.contrast_chromosomes else CHANNELS
+    return replace(known, channels=channels).of_arrays(wanted)
 
 
 def _definition_for(simulations: Simulations, request: Request) -> Definition:
@@ -121,13 +128,20 @@ def _definition_for(simulations: Simulations, request: Request) -> Definition:
     if request.phased and not wished.phased:
         wished = wished.with_phase(phased=True, polarised=True)
     if simulations.origin.scenario is None:
+        if wished.contrast_chromosomes:
+            raise InputError(f"{simulations.source}: it has one population, and the scenario two.")
         return replace(wished, mapped=False)
     own, asked = (
         Definition.of(simulations.origin.scenario),
         replace(request, trained=None).definition,
     )
     if differences := own.differences(
-        replace(asked, statistics=own.statistics, derived_counts=None)
+        replace(
+            asked,
+            statistics=own.statistics,
+            derived_counts=None,
+            contrast_chromosomes=own.contrast_chromosomes,
+        )
     ):
         raise InputError(
             f"{simulations.source}: it was simulated otherwise than --scenario or --window-size "
@@ -191,6 +205,16 @@ def _unscanned_reason(
     """own: its scenario, if it is of another kind."""
     if contig.chromosomes != (own.sample_size if own else definition.chromosomes):
         return "other_sample_size"
+    if other := contig.contrast:
+        second = (
+            own.contrast.sample_size if own and own.contrast else definition.contrast_chromosomes
+        )
+        if not other.snps.end:
+            return "not_in_contrast"
+        if other.snps.chromosomes != second:
+            return "other_sample_size"
+        if definition.phased and not other.snps.phased:
+            return "not_phased"
     if definition.mapped and not len(contig.genetic_map):
         return "not_in_genetic_map"
     polarised = definition.polarised or bool(definition.derived_counts and "counts" in wanted)
@@ -205,6 +229,11 @@ def _of_genome(
         phase = choose_phase(source, [*map(Phasing.of, genome.read())], PhaseOptions(phased=True))
         definition = definition.with_phase(phased=True, polarised=phase.polarised_fraction > 0)
     window_size = request.needed_window_size(source)
+    if bool(definition.contrast_chromosomes) != bool(genome.contrasts):
+        raise InputError(
+            f"{source}: the genotypes of a contrast need the scenario that was fitted with it, and "
+            "that scenario or its model needs them. Give both."
+        )
     lengths = np.array([contig.end - contig.start for contig in genome.contigs])
     if lengths.sum() > MOST_WINDOWS * window_size:
         raise InputError(
@@ -229,6 +258,19 @@ def _of_genome(
         yield part if len(own) else part.take(np.arange(0))
 
 
+def _read(genome: Genome) -> Iterator[tuple[Genotypes, list[JointCounts]]]:
+    """Each contig, and the `others` of `track_sums`."""
+    if not genome.contrasts:
+        return ((contig, []) for contig in genome.read())
+    return (
+        (
+            with_contrast(own, second),
+            [joint_counts(at, third) for third in rest for at in (own, second)],
+        )
+        for own, second, *rest in read_together(genome)
+    )
+
+
 def _of_contigs(
     genome: Genome, request: Request, definition: Definition, origin: Observed
 ) -> Features:
@@ -237,7 +279,7 @@ def _of_contigs(
     kinds = scenario.kind_of(names) if scenario else [0] * len(names)
     diversities = scenario.relative_diversities() if scenario else [1.0]
     size = request.needed_window_size(genome.source)
-    for genotypes, kind in zip(genome.read(), kinds, strict=True):
+    for (genotypes, others), kind in zip(_read(genome), kinds, strict=True):
         own = scenario.kinds[kind] if scenario and kind else None
         reason = skipped.get(genotypes.contig) or _unscanned_reason(
             genotypes, definition, request.arrays, own
@@ -251,6 +293,9 @@ def _of_contigs(
         columns |= {"end": edges[1:], "status": status}
         arrays = frame_arrays(
             layout.genotypes, layout.edges, request.arrays, definition, diversity=diversities[kind]
+        )
+        arrays.windows.update(
+            track_sums(layout.genotypes, layout.edges, others, phased=definition.phased)
         )
         parts.append(Features(definition, arrays, columns, (origin,)))
     return concatenate(parts)

@@ -16,6 +16,7 @@ from sweepflow.features.names import (
     SPAN_WIDTHS,
 )
 from sweepflow.features.statistics.normalise import normalise_frames
+from sweepflow.features.tracks import TRACK_ARRAYS
 
 _STEPS = np.arange(WINDOWS_PER_FRAME) - CENTRAL_WINDOW
 _SPAN_LEAVES_FRAME = CENTRAL_WINDOW - abs(_STEPS)[:, None] < np.array(SPAN_WIDTHS) // 2
@@ -28,7 +29,8 @@ class Frames(Mapping[str, np.ndarray]):
     """`frames[name]` is (rows, 11 windows, …), with nothing in it from beyond the frame. But:
 
     normalised: (rows, statistics, 11), as in the paper.
-    spectrum, decay: of the central window alone. cells: their runs may reach beyond the frame.
+    spectrum, decay and the `TRACK_ARRAYS`: of the central window alone.
+    cells: their runs may reach beyond the frame.
     Those of `snp_arrays` are joined along the frame, with offsets from its start.
 
     windows: the arrays of all stretches, such as contigs, end to end; see `frame_arrays`.
@@ -72,7 +74,7 @@ class Frames(Mapping[str, np.ndarray]):
         if name == "normalised":
             statistics = self["statistics"].transpose(0, 2, 1).astype(np.float64)
             return normalise_frames(statistics).astype(np.float32)
-        if name in ("spectrum", "decay"):
+        if name in ("spectrum", "decay", *TRACK_ARRAYS):
             return self.windows[name][self.centres]
         values = self.windows[name][self.centres[:, None] + _STEPS]
         if name == "spans":

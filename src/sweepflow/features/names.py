@@ -121,6 +121,38 @@ CELL_CHANNELS = (
 # What lies along the last axis of the arrays, beside the statistics. Files store these names.
 CHANNELS = {"bins": BIN_CHANNELS, "spans": SPAN_CHANNELS, "cells": CELL_CHANNELS}
 
+# SNPs are counted whose frequencies in two populations differ by more than each of these.
+DIFFERENCE_LIMITS = (0.3, 0.5, 0.7)
+DIFFERENCE_CHANNELS = (
+    "divergence",
+    "net divergence",
+    "divergence by loss of diversity",
+    *(f"SNPs that differ by {limit:.0%}" for limit in DIFFERENCE_LIMITS),
+    "Fst",
+    "largest difference",
+    "commonest private allele",
+    "commonest allele of the contrast alone",
+    "XP-nSL",
+    "highest XP-nSL",
+    "shared SNPs in a row",
+    "the contrast's shared SNPs in a row",
+)
+OF_CONTRAST = "contrast: "
+# With a contrast a network reads those, these of the contrast, and then these of the population.
+# With all the channels of both it would need far more simulations to learn as much.
+CONTRASTS_OWN = {
+    "bins": ("pi", "thetaW", "tajD", "H12"),
+    "cells": ("rare", "common", *(name for name in CELL_CHANNELS if "runs" in name)),
+}
+BESIDE_A_CONTRAST = {
+    "bins": tuple(name for name in BIN_CHANNELS if name not in DETAIL_CHANNELS),
+    "cells": CELL_CHANNELS,
+}
+CONTRAST_CHANNELS = CHANNELS | {
+    name: (*DIFFERENCE_CHANNELS, *(OF_CONTRAST + each for each in own), *BESIDE_A_CONTRAST[name])
+    for name, own in CONTRASTS_OWN.items()
+}
+
 STATISTIC_LABELS = {
     "pi": "π",
     "thetaW": "θW",

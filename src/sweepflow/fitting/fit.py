@@ -41,7 +41,9 @@ def fit(
 
     knowledge: what the options state, if their file has been read already.
     """
-    knowledge = knowledge or Known(options).of(genome.population)
+    knowledge = knowledge or Known(options).of(
+        genome.population, *(at.population for at in genome.contrasts[:1])
+    )
     source = f"{genome.source} (population {genome.population})"
     try:
         genome.raise_refusal()
@@ -49,6 +51,11 @@ def fit(
         # Lineages that never recombine fall into groups too.
         refusals.check_recombines(source, survey(genome)[0])
         raise
+    for contrast in genome.contrasts:
+        if contrast.refusal:
+            raise InputError(
+                f"its contrast {contrast.population} cannot be used: {contrast.refusal}"
+            )
     if model and options.max_age is not None:
         raise InputError(f"{model.source}: it has learned its ages already. Leave out --max-age.")
     trained = model.definition if model else None
@@ -66,12 +73,15 @@ def fit(
         if window_size is None:
             refusals.check_scale(source, main)
         seen, phase = _seen(source, main, options, scenario, trained)
-        size = window_size or scales.choose_window_size(main)
+        size = window_size or scales.choose_window_size(main, contrasted=bool(genome.contrasts))
         fitter = Fitter(genome, size, seen, options, threads)
         if seen.mean_map_rate and knowledge.recombination_is_mean:
             # The map knows these contigs better than the species' mean does.
             knowledge = replace(knowledge, recombination_rate=None)
         fitted, templates = fitter.fit(source, main, scenario, knowledge, 0)
+        fitted, templates = fitter.with_contrast(
+            source, fitted, templates, main, scenario, knowledge.pair, 0
+        )
     except TooLittleData as error:
         masked, used = genome.counts["masked"], genome.counts["used"]
         if masked <= used:
@@ -84,6 +94,7 @@ def fit(
     if model:
         check_suits(model, fitted, source, any_window_size=any_window_size)
     said = [*fitted.notes, *knowledge.notes(), *phase.notes(), *notes.found_causes(fitted)]
+    said += notes.contrast(fitted)
     if options.generation_time and not fitted.rates_known:
         logger.warning("There can be no dates in years without a rate. Give --mutation-rate too.")
     fitted = fitted.changed(notes=list(dict.fromkeys(said)))

@@ -9,6 +9,7 @@ from sweepflow.core.frames import OK, WINDOWS_PER_FRAME
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.core.rates import RateMap
 from sweepflow.observation.layout import Layout, lay_out
+from sweepflow.observation.observe import template_name
 
 _MOST_FRAMES = 300
 _MISSING_ROWS_PER_TEMPLATE = 600
@@ -45,7 +46,7 @@ class Sample:
         return 1 / (WINDOWS_PER_FRAME / self.windows + (self.windows > _MOST_FRAMES) / _MOST_FRAMES)
 
     def templates(self, kind: int) -> list[Genotypes]:
-        return [replace(_template(frame), contig=str(kind + 1)) for frame in self.frames]
+        return [replace(_template(frame), contig=template_name(kind)) for frame in self.frames]
 
 
 def _frame(layout: Layout, window: int) -> Genotypes:

@@ -1,23 +1,29 @@
 """A scenario for each kind of contig, fitted to it or adapted from one that is given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sweepflow.core.errors import InputError
 from sweepflow.core.frames import WINDOWS_PER_SEGMENT
 from sweepflow.core.genotypes import Genotypes
-from sweepflow.core.priors import significant
+from sweepflow.core.priors import ONE, significant
 from sweepflow.core.wording import listing
+from sweepflow.extraction.contrast import read_together, with_contrast
 from sweepflow.extraction.genome import Genome
 from sweepflow.fitting import notes, refusals, scales
+from sweepflow.fitting.contrast import fit_split
 from sweepflow.fitting.frames import Sample
 from sweepflow.fitting.options import FitOptions
 from sweepflow.fitting.plausibility import check_rates
 from sweepflow.fitting.scenario import Data, fit_scenario
-from sweepflow.fitting.survey import Survey
-from sweepflow.observation.model import Observation
+from sweepflow.fitting.survey import Survey, survey
+from sweepflow.observation.model import LOSSES, Observation
+from sweepflow.observation.observe import template_name
+from sweepflow.observation.options import PhaseOptions
+from sweepflow.observation.phase import choose_phase
+from sweepflow.scenario.demography import Pair
 from sweepflow.scenario.knowledge import Knowledge
-from sweepflow.scenario.model import Scenario
+from sweepflow.scenario.model import Scenario, SecondPopulation
 
 # Each costs a fit and half a null. The largest come first.
 _MOST_OTHER_KINDS = 4
@@ -65,6 +71,70 @@ class Fitter:
             fitted = fitted.changed(sweeps=fitted.sweeps.changed(age=ages))
         return fitted, sample.templates(number)
 
+    def with_contrast(
+        self,
+        source: str,
+        first: Scenario,
+        templates: list[Genotypes],
+        kind: Survey,
+        given: Scenario | None,
+        pair: Pair | None,
+        number: int,
+    ) -> tuple[Scenario, list[Genotypes]]:
+        """A kind's scenario and templates, with those of the genome's contrast on the same contigs.
+
+        given, pair: a scenario or a model whose split and migration need no fitting.
+        """
+        if not self.genome.contrasts:
+            return first.changed(contrast=None), templates
+        other = self.genome.contrasts[0].named(kind.spans)
+        source = f"{source}, its contrast {other.population}"
+        if not any(contig.snps for contig in other.contigs):
+            raise InputError(
+                f"{source}: it has no SNPs on these contigs. Choose another --contrast."
+            )
+        own = survey(other)[0]
+        refusals.check_sample(source, own, other.notes)
+        choose_phase(source, own.phasings, PhaseOptions(phased=self.seen.phased))
+        filters = {
+            "minimum_minor_count": own.minimum_minor_count(),
+            "minimum_spacing": own.minimum_spacing(),
+        }
+        fitter = replace(self, genome=other, seen=self.seen.changed(**filters))
+        known = given and given.contrast
+        like = (
+            given.changed(observation=known.observation, histories=[known.history])
+            if given and known
+            else None
+        )
+        scale = Knowledge(mutation_rate=first.effective_rate("mutation", 0.5))
+        fitted, more = fitter.fit(source, own, like, Knowledge() if like else scale, number + 1)
+        templates = templates + [
+            replace(at, contig=template_name(number, second=True)) for at in more
+        ]
+        fields = {
+            "populations": [each.population for each in self.genome.contrasts],
+            "sample_size": fitted.sample_size,
+            "observation": fitted.observation.changed(**dict.fromkeys(LOSSES, 0)),
+        }
+        if not given:
+            sweeps = first.sweeps.changed(start_frequency=scales.STANDING_WITH_CONTRAST)
+            first = first.changed(sweeps=sweeps)
+        if pair:
+            first = first.changed(histories=[pair.histories[0]])
+            second = SecondPopulation(
+                history=pair.histories[1], split=pair.split, migration=pair.migration, **fields
+            )
+        elif known:
+            second = known.changed(**fields)
+        else:
+            draft = SecondPopulation(history=fitted.histories[0], split=ONE, **fields)
+            contigs = (with_contrast(*each[:2]) for each in read_together(self.genome, own.spans))
+            second = fit_split(
+                contigs, first, draft, templates, number, self.options.seed, self.threads
+            )
+        return first.changed(contrast=second), templates
+
     def with_others(
         self,
         fitted: Scenario,
@@ -93,6 +163,9 @@ class Fitter:
                 refusals.check_sample(source, kind, [])
                 knowledge = Knowledge() if given else scale
                 own, more = self.fit(source, kind, own, knowledge, len(kinds) + 1)
+                own, more = self.with_contrast(
+                    source, own, more, kind, own if given else None, None, len(kinds) + 1
+                )
             except InputError as error:
                 skipped |= dict.fromkeys(names, kind.difference)
                 causes.append(str(error).split(". ")[0].removesuffix(".") + ".")

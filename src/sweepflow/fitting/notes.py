@@ -1,6 +1,6 @@
 """What the fit found about a population and its data, in words."""
 
-from sweepflow.core.wording import listing
+from sweepflow.core.wording import listing, number
 from sweepflow.scenario.model import Scenario
 
 
@@ -33,6 +33,22 @@ def found_causes(scenario: Scenario) -> list[str]:
         if not 1 / 2 < (factor := getattr(scenario, f"{name}_factor").quantile(0.5)) < 2:
             found.append(f"{factor:.2g} times the {counted} that the given {name} rate implies")
     return notes + [f"To be like the data, the simulations have {'; '.join(found)}."] * bool(found)
+
+
+def contrast(scenario: Scenario) -> list[str]:
+    if not (second := scenario.contrast):
+        return []
+    size, split = scenario.effective_size(), second.split.quantile(0.5)
+    time = (
+        f"{number(split)} generations"
+        if scenario.rates_known
+        else f"{number(split / size)}·Ne generations"
+    )
+    migrants = 4 * size * sum(each.quantile(0.5) for each in second.migration) / 2
+    flow = f"gene flow of 4·Ne·m = {number(migrants)}" if migrants else "no gene flow"
+    return [
+        f"In the simulations it split from {second.populations[0]} {time} ago, with {flow} since."
+    ]
 
 
 def other_kinds(scenario: Scenario, causes: list[str]) -> list[str]:

@@ -3,10 +3,10 @@
 from sweepflow.core.options import option
 from sweepflow.observation.options import PhaseOptions
 from sweepflow.runtime.options import Seed
-from sweepflow.scenario.options import KnownOptions
+from sweepflow.scenario.options import ContrastOptions, KnownOptions
 
 
-class FitOptions(KnownOptions, PhaseOptions, Seed):
+class FitOptions(ContrastOptions, KnownOptions, PhaseOptions, Seed):
     title = "Fitting"
     max_age: float | None = option(
         None,

@@ -10,6 +10,8 @@ from sweepflow.scenario.model import Sweeps
 # The differences between two chromosomes in a window, and its ρ, where the two are alike as in
 # humans. Then the sweeps that can be seen at all are about as wide as a frame.
 _USUAL_DIFFERENCES = 70
+# A contrast shows weaker and softer sweeps, which are narrower.
+_WITH_CONTRAST, STANDING_WITH_CONTRAST = 0.5, Prior(uniform=(0.005, 0.25))
 # With fewer in a window, a loss of diversity cannot be told from chance.
 _LEAST_DIFFERENCES = 5
 # The mutations and crossovers in a window, which bound the cost of a run.
@@ -31,11 +33,11 @@ def round_size(bases: float) -> int:
     return int(sizes[np.argmin(abs(np.log(sizes / bases)))])
 
 
-def choose_window_size(survey: Survey) -> int:
+def choose_window_size(survey: Survey, *, contrasted: bool = False) -> int:
     """A sweep's width follows ρ and its evidence π. A typical contig should hold two frames."""
     # A mask takes differences from every window, whereas gaps take whole windows.
     diversity = survey.diversity * (survey.bases / survey.span if survey.masked else 1)
-    size = _USUAL_DIFFERENCES / np.cbrt(diversity**2 * survey.rho)
+    size = _USUAL_DIFFERENCES / np.cbrt(diversity**2 * survey.rho) * _WITH_CONTRAST**contrasted
     events = survey.snps / survey.bases * (1 + survey.rho / diversity)
     room = min(survey.span / WINDOWS_PER_SEGMENT, survey.contig_length / (2 * WINDOWS_PER_FRAME))
     size = min(size, room, _MOST_EVENTS / events)

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import log_softmax, softmax
+from scipy.special import expit, log_softmax, softmax
 
 from sweepflow.core.errors import InputError
 from sweepflow.core.frames import CENTRAL_WINDOW, DECOYS
 from sweepflow.features.rows import Features
+from sweepflow.features.tracks import TRACK_ARRAYS
 from sweepflow.models.model import Model
 from sweepflow.models.ranges import estimates
 from sweepflow.models.registry import Architecture
@@ -39,9 +40,12 @@ def score(model: Model, features: Features) -> dict[str, np.ndarray]:
     log_probabilities: (rows, classes), calibrated for equally common classes.
     estimates: see `ranges.estimates`; only from a model that learned them at this window size.
     decoys: (rows, DECOYS), the probability of each; only from a network that scans.
+    shared: (rows,), that a sweep there is in the contrast too; only with one.
     """
     usable = np.flatnonzero(features.usable)
-    scores = {"log_probabilities": np.full((len(features), len(model.classes)), np.nan)}
+    scores: dict[str, np.ndarray] = {
+        "log_probabilities": np.full((len(features), len(model.classes)), np.nan)
+    }
     edges = model.weights.get("edges", np.empty(0))
     if model.definition.window_size != features.definition.window_size:
         edges = np.empty(0)
@@ -50,6 +54,8 @@ def score(model: Model, features: Features) -> dict[str, np.ndarray]:
         scores["estimates"] = np.full((len(features), len(edges) + model.design.scans, 3), np.nan)
     if model.design.scans:
         scores["decoys"] = np.full((len(features), len(DECOYS)), np.nan, dtype=np.float32)
+    if model.definition.contrast_chromosomes:
+        scores["shared"] = np.full(len(features), np.nan, dtype=np.float32)
     step = max(len(usable), 1) if model.design.scans else _FRAMES_AT_ONCE
     for first in range(0, len(usable), step):
         rows = usable[first : first + step]
@@ -60,6 +66,8 @@ def score(model: Model, features: Features) -> dict[str, np.ndarray]:
         scores["log_probabilities"][rows] = log_softmax(logits, axis=1)
         if "decoys" in scores:
             scores["decoys"][rows] = found["decoys"]
+        if "shared" in scores:
+            scores["shared"][rows] = expit(found["shared"][:, 0])
         if len(edges):
             ranges = softmax(found["range_logits"].astype(np.float64), axis=2)
             scores["estimates"][rows, -len(edges) :] = estimates(ranges, edges)
@@ -83,6 +91,7 @@ def predict(model: Model, features: Features, *, any_window_size: bool = False) 
         arrays |= {name: features.arrays[name] for name in ("spectrum", "decay")}
         for name in ("statistics", "accessible"):
             arrays[name] = features.arrays[name][:, CENTRAL_WINDOW].copy()
+    arrays |= {name: features.arrays[name] for name in TRACK_ARRAYS if name in features.arrays}
     card = ModelCard(
         architecture=model.architecture,
         digest=model.digest(),

@@ -11,6 +11,7 @@ from sweepflow.features.frames import Frames
 from sweepflow.features.rows import Features
 from sweepflow.models.ranges import OUTSIDE, RANGES, equal_ranges, estimable
 from sweepflow.observation.decoys import Decoy
+from sweepflow.simulation.pairs import SWEPT_FREQUENCY
 
 # In each window.
 PLACES = 20
@@ -42,6 +43,7 @@ class Truth:
     kinds: (rows, 2), indexes of `SWEEP_CLASSES`.
     edges, ranges: (parameters, RANGES + 1) and (rows, 2, parameters or 1); see `equal_ranges`.
     decoys: (rows, windows), 0 or else one more than an index of `DECOYS`.
+    shares: (rows, 2), 1 if the contrast has swept too, -1 if it has not, and otherwise 0.
     """
 
     windows: int
@@ -50,6 +52,7 @@ class Truth:
     edges: np.ndarray
     ranges: np.ndarray
     decoys: np.ndarray
+    shares: np.ndarray
 
     @classmethod
     def of(cls, examples: Features, generator: np.random.Generator) -> "Truth":
@@ -79,7 +82,10 @@ class Truth:
         for index, name in enumerate(names):
             edges[index], ranges[inside, index] = equal_ranges(both(name)[inside], generator)
         kinds, count = np.column_stack(soft).astype(np.int32), int(lengths[0])
-        return cls(count, places, kinds, edges, ranges, _decoys(examples, count))
+        shares = np.zeros(inside.shape, dtype=np.float32)
+        if "contrast_frequency" in columns:
+            shares[inside] = np.where(both("contrast_frequency")[inside] >= SWEPT_FREQUENCY, 1, -1)
+        return cls(count, places, kinds, edges, ranges, _decoys(examples, count), shares)
 
     def log_odds(self) -> tuple[np.ndarray, float]:
         """Against no sweep in a stretch: of one alone in each window, and of any two."""
@@ -91,7 +97,7 @@ class Truth:
     def of_batch(
         self, plain: np.ndarray, mirrored: np.ndarray, generator: np.random.Generator
     ) -> list[np.ndarray]:
-        """Places, kinds, ranges, the step to the window that estimates parameters, and decoys.
+        """Places, kinds, ranges, the step to the window that estimates parameters, decoys, shares.
 
         That is not always the sweep's own, since a peak is often in the next one.
         """
@@ -100,7 +106,7 @@ class Truth:
         steps = generator.binomial(2, 0.5, (len(rows), 2)).astype(np.int32) - 1
         places = np.vstack([self.places[plain], turned])
         decoys = np.vstack([self.decoys[plain], self.decoys[mirrored, ::-1]])
-        return [places, self.kinds[rows], self.ranges[rows], steps, decoys]
+        return [places, self.kinds[rows], self.ranges[rows], steps, decoys, self.shares[rows]]
 
 
 def position_quantiles(curve: np.ndarray, centres: np.ndarray) -> np.ndarray:

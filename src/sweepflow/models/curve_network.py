@@ -49,12 +49,14 @@ class _Offsets(keras.layers.Layer):
         return curve + self._odds
 
 
-def build(channels: Sequence[int], steps: Sequence[int], parameters: int) -> keras.Model:
+def build(
+    channels: Sequence[int], steps: Sequence[int], parameters: int, *, contrast: bool
+) -> keras.Model:
     """channels: of the inputs, which are (stretches, windows or bins or cells, channels).
 
     The outputs are the curve, (stretches, windows, PLACES, kinds); the logits of the ranges,
-    (stretches, windows, parameters * RANGES); and those of no decoy and of each, (stretches,
-    windows, 1 + DECOYS).
+    (stretches, windows, parameters * RANGES), and after them with a contrast that of a shared
+    sweep; and those of no decoy and of each, (stretches, windows, 1 + DECOYS).
     """
     layers = keras.layers
 
@@ -81,5 +83,8 @@ def build(channels: Sequence[int], steps: Sequence[int], parameters: int) -> ker
     windows = keras.ops.mean(split(bins, BINS_PER_WINDOW, _BIN_WIDTH), axis=2)
     shapes = np.kron(np.eye(parameters), _SHAPES).astype(np.float32)
     heads = keras.ops.matmul(dense(len(shapes), "heads", windows, "zeros"), shapes)
+    if contrast:
+        hidden = layers.ReLU()(dense(_BIN_WIDTH, "towards_sharing", windows))
+        heads = keras.ops.concatenate([heads, dense(1, "sharing", hidden, "zeros")], axis=2)
     outputs = [heads, dense(1 + len(DECOYS), "decoys", windows, "zeros")]
     return keras.Model(given, [_Offsets(name="offsets")(curve), *outputs])

@@ -8,6 +8,8 @@ from sweepflow.core.priors import NONE, SharePrior
 from sweepflow.core.records import Record
 
 Share = Annotated[float, Field(ge=0, le=1)]
+# The keys that a second population takes from the first, since they share their records.
+LOSSES = ("decoy_fraction", "thinned_fraction", "thinned_edge_fraction", "added_gap_fraction")
 
 
 class Observation(Record):

@@ -25,9 +25,15 @@ _RECOVERY_LENGTH = (0.02, 0.25)
 _ADDED_GAP_DISTANCE, _ADDED_GAP_LENGTH = (0, 1), (0.2, 4)
 
 
-def templates_of(templates: Sequence[Genotypes], kind: int) -> list[Genotypes]:
-    """A template's contig is the number of its kind of contig, from 1."""
-    return [each for each in templates if each.contig == str(kind + 1)]
+def templates_of(
+    templates: Sequence[Genotypes], kind: int, *, second: bool = False
+) -> list[Genotypes]:
+    return [each for each in templates if each.contig == template_name(kind, second=second)]
+
+
+def template_name(kind: int, *, second: bool = False) -> str:
+    """A template's contig: the number of its kind of contig, from 1, and b for a contrast's."""
+    return f"{kind + 1}{'b' * second}"
 
 
 def draw_template(
@@ -50,8 +56,36 @@ def observe(
     frame_length: if it is longer than a frame. Losses are as common in each as in a lone one.
     """
     frame = frame_length or genotypes.end
-    frames = range(round(genotypes.end / frame))
     genotypes = _as_called(genotypes, seen, (template or genotypes).ploidy, frame, generator)
+    genotypes = with_losses(genotypes, seen, template, frame, generator, for_training=for_training)
+    return mispolarise(_filtered(genotypes, seen, generator), seen, generator)
+
+
+def as_recorded(
+    genotypes: Genotypes,
+    seen: Observation,
+    template: Genotypes | None,
+    frame: int,
+    generator: np.random.Generator,
+) -> Genotypes:
+    """As `observe`, but with no other loss than the template's, and with allele 1 still derived."""
+    genotypes = _as_called(genotypes, seen, (template or genotypes).ploidy, frame, generator)
+    return _filtered(
+        lay_template(genotypes, template, generator) if template else genotypes, seen, generator
+    )
+
+
+def with_losses(
+    genotypes: Genotypes,
+    seen: Observation,
+    template: Genotypes | None,
+    frame: int,
+    generator: np.random.Generator,
+    *,
+    for_training: bool,
+) -> Genotypes:
+    """The template's mask and missing calls, and the losses of SNPs that data do not show."""
+    frames = range(round(genotypes.end / frame))
     for _ in frames:
         if generator.random() < seen.thinned_fraction:
             genotypes = thin_a_stretch(genotypes, frame, generator)
@@ -63,15 +97,16 @@ def observe(
             genotypes = add_a_gap(genotypes, frame, generator)
     if seen.thinned_edge_fraction:
         genotypes = thin_beside_gaps(genotypes, seen.thinned_edge_fraction, frame, generator)
+    return genotypes
+
+
+def _filtered(genotypes: Genotypes, seen: Observation, generator: np.random.Generator) -> Genotypes:
     genotypes = genotypes.common(least := seen.minimum_minor_count)
     if loss := seen.rare_allele_loss.draw_unless_fixed(generator):
         reach = seen.rare_allele_reach
         genotypes = calling_errors.lose_rare_alleles(genotypes, least, loss, reach, generator)
     if seen.minimum_spacing > 1:
         genotypes = calling_errors.keep_apart(genotypes, seen.minimum_spacing)
-    if seen.polarised_fraction:
-        shares = (seen.polarised_fraction, seen.mispolarised_fraction)
-        genotypes = mispolarise(genotypes, *shares, generator)
     return genotypes
 
 
@@ -109,10 +144,13 @@ def lay_template(
 
 
 def mispolarise(
-    genotypes: Genotypes, polarised: float, mistaken: float, generator: np.random.Generator
+    genotypes: Genotypes, seen: Observation, generator: np.random.Generator
 ) -> Genotypes:
     """Know the ancestral allele of only a share of the SNPs, and get a share of those wrong."""
-    known, flipped = generator.random((2, len(genotypes.positions))) < [[polarised], [mistaken]]
+    if not seen.polarised_fraction:
+        return genotypes
+    shares = [[seen.polarised_fraction], [seen.mispolarised_fraction]]
+    known, flipped = generator.random((2, len(genotypes.positions))) < shares
     called = ~genotypes.missing & genotypes.everyone()
     alleles = np.where(flipped[:, None], genotypes.alleles ^ called, genotypes.alleles)
     return replace(genotypes, alleles=alleles, polarised=known)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -53,15 +53,19 @@ _SCORES = {_GENOME: "genome.scores", _NULL: "null.scores"}
 
 @dataclass(frozen=True)
 class Analysis:
-    """folder: the population's own, within the work folder."""
+    """folder: the population's own, within the work folder. contrasts: their genotypes."""
 
     folder: Path
+    contrasts: Sequence[Path]
     settings: RunSettings
     request: Request
 
     @property
     def genotypes(self) -> Path:
         return self.folder / "genotypes"
+
+    def genome(self) -> Genome:
+        return Genome([self.genotypes]).against([Genome([path]) for path in self.contrasts])
 
     @property
     def results(self) -> Path:
@@ -75,7 +79,7 @@ class Analysis:
     def fit(self, fitter: Callable[..., Simulator]) -> None:
         for scan, size in zip(self.scans, self.settings.sizes or (None,), strict=True):
             if not scan.exists():
-                fitted = fitter(Genome([self.genotypes]), window_size=size)
+                fitted = fitter(self.genome(), window_size=size)
                 with whole_folder(scan) as scratch:
                     save_scenario(scratch / SCENARIO, fitted.scenario, fitted.templates)
 
@@ -97,7 +101,7 @@ class Analysis:
     def _scan(self, scan: Path, *, trains: bool) -> None:
         settings, simulator, threads = self.settings, self.simulator(scan), self.settings.threads
         of_genome = replace(self.request, scenario=simulator.scenario)
-        featurize_into(scan / _GENOME, Genome([self.genotypes]), of_genome, threads)
+        featurize_into(scan / _GENOME, self.genome(), of_genome, threads)
         if not (scan / _SCORES[_NULL]).exists():
             if trains and not (scan / MODEL).exists():
                 made = simulate_for(simulator, settings, settings.architecture, null=False)
@@ -134,7 +138,7 @@ class Analysis:
     def _report(self, folder: Path, catalogue: Catalogue | None) -> None:
         settings, scans = self.settings, self.scans
         scores = [read_scores(scan / name) for scan in scans for name in _SCORES.values()]
-        called, genome = call(scores, settings), Genome([self.genotypes])
+        called, genome = call(scores, settings), self.genome()
         simulators = {each.scenario.window_size: each for each in map(self.simulator, scans)}
         rankings = [
             rank(

@@ -23,7 +23,7 @@ from sweepflow.models.registry import needs_only_frames
 from sweepflow.pipeline.settings import Launch, NextflowSettings, Populations
 from sweepflow.results.folder import VERSIONS, scan_folders
 from sweepflow.runtime.options import Seed
-from sweepflow.scenario.options import BUILT_IN, KnownOptions
+from sweepflow.scenario.options import BUILT_IN, ContrastOptions, KnownOptions
 from sweepflow.simulation.options import SimulationOptions
 
 _OPTIONS = {each.name: each for each in declared(NextflowSettings)}
@@ -31,8 +31,8 @@ _HEADER = re.compile(r'(^|[\t,;])[ "]*id[ "]*([\t,;]|$)', re.IGNORECASE)
 _COLUMNS = [name for name, each in _OPTIONS.items() if each.group.title != Launch.title]
 # Options of these groups reach their steps without further ado.
 _STEP_GROUPS: dict[str, tuple[type[Options], ...]] = {
-    "populations": (SampleOptions, Populations),
-    "split": (SampleOptions, ReadOptions, Populations),
+    "populations": (SampleOptions, Populations, ContrastOptions),
+    "split": (SampleOptions, ReadOptions, Populations, ContrastOptions),
     "extract": (SideOptions,),
     "fit": (FitOptions,),
     "simulate": (SimulationOptions,),
@@ -181,7 +181,7 @@ def _data_set(name: str, parameters: dict[str, Any], cells: dict[str, str], sour
 
 
 def _warnings(settings: NextflowSettings, *, has_data: bool) -> list[str]:
-    of_data = _names(DataOptions, Populations)
+    of_data = _names(DataOptions, Populations, ContrastOptions)
     of_scans = [*_names(CallOptions, GeneSetOptions), "genome_shards"]
     unused = {
         "there is no VCF": [*of_data, "mispolarisation", "max_age"] * (not has_data),

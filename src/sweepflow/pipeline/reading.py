@@ -22,12 +22,19 @@ def records_path(folder: Path, population: str) -> Path:
 
 
 def split_into(
-    folder: Path, options: SplitOptions, requested: Sequence[str], part: Shards
+    folder: Path,
+    options: SplitOptions,
+    requested: Sequence[str],
+    part: Shards,
+    contrasts: Sequence[str] = (),
 ) -> dict[str, Path]:
     """Returns each population's file. requested: by default all that are large enough."""
     files = open_readers(options)
     table = SampleTable(files, options.samples, options.population_column)
-    paths = {name: records_path(folder, name) for name in table.choose(requested)}
+    paths = {
+        name: records_path(folder, name)
+        for name in (*table.choose_against(requested, contrasts), *contrasts)
+    }
     for path in paths.values():
         if path.exists() and archive_kind(path) != "records":
             raise InputError(f"{path}: another kind of file is there. Choose another --outdir.")

@@ -42,6 +42,7 @@ from sweepflow.results.folder import (
 from sweepflow.results.naming import Catalogue
 from sweepflow.results.population import Results
 from sweepflow.results.store import read_populations, read_results
+from sweepflow.runtime.output import whole_file
 from sweepflow.runtime.owned_folder import claimed
 from sweepflow.runtime.parallel import kept_workers
 from sweepflow.scenario.files import load_scenario, scenario_files
@@ -101,7 +102,7 @@ def run(settings: RunSettings) -> Results:
         # Reading a VCF can take hours, so mistakes in all else are found first.
         files = open_readers(settings)
         table = SampleTable(files, settings.samples, settings.population_column)
-        names = table.choose(settings.population)
+        names = table.choose_against(settings.population, settings.contrast)
         dataset = Dataset.of(settings, files, stack.enter_context(tempfile.TemporaryFile(dir=work)))
         catalogue = catalogue and replace(catalogue, aliases=dataset.aliases)
         if annotation and dataset.lengths:
@@ -113,8 +114,10 @@ def run(settings: RunSettings) -> Results:
             unchanged = check_run_folder(owned, planned, copied, overwrite=overwrite)
             work = stack.enter_context(work_folder(settings, given))
         request, own = Request(design.arrays), work / "populations"
+        contrasts = {name: work / "contrasts" / folder_name(name) for name in settings.contrast}
+        against = {name: [contrasts[at] for at in settings.contrasts_of(name)] for name in names}
         populations = _Populations(
-            {name: Analysis(own / folder_name(name), settings, request) for name in names}
+            {at: Analysis(own / folder_name(at), against[at], settings, request) for at in names}
         )
         fitters, staged = {}, scratch / "results"
         for name, _ in populations:
@@ -125,11 +128,11 @@ def run(settings: RunSettings) -> Results:
                     scenario=scenario,
                     model=model,
                     any_window_size=settings.one_model,
-                    knowledge=known.of(name),
+                    knowledge=known.of(name, *settings.contrasts_of(name)[:1]),
                     threads=settings.threads,
                 )
         with kept_workers():
-            _extract(populations, files, table, dataset, work / "records", settings)
+            _extract(populations, contrasts, files, table, dataset, work / "records", settings)
             _fit(populations, fitters, annotation, dataset)
             for name, analysis in () if settings.check else populations:
                 with populations.attempt(name):
@@ -159,23 +162,38 @@ def run(settings: RunSettings) -> Results:
 
 def _extract(
     populations: _Populations,
+    contrasts: Mapping[str, Path],
     files: Sequence[Reader],
     table: SampleTable,
     dataset: Dataset,
     folder: Path,
     settings: RunSettings,
 ) -> None:
-    """The files are read once for all populations. folder: for their records."""
+    """The files are read once for all populations. folder: for their records.
+
+    contrasts: where the genotypes of those go. They outlast any analysis of their own.
+    """
     if not (left := {name: at for name, at in populations if not at.genotypes.exists()}):
         return
-    chosen = [table.population(name) for name in left]
+    needed = {name: path for name, path in contrasts.items() if not path.exists()}
+    chosen = [table.population(name) for name in left | needed]
     shards = read_shards(folder, files, chosen, dataset, settings, settings.threads)
-    for name, analysis in left.items():
+
+    def extract(name: str, out: Path) -> None:
         paths = [records_path(shard, name) for shard in shards]
+        dataset.extract(Records(paths), out)
+        for path in paths:
+            path.unlink()
+
+    for name, path in needed.items():
+        extract(name, path)
+    for name, analysis in left.items():
         with populations.attempt(name):
-            dataset.extract(Records(paths), analysis.genotypes)
-            for path in paths:
-                path.unlink()
+            if name in contrasts:
+                with whole_file(analysis.genotypes) as scratch:
+                    shutil.copyfile(contrasts[name], scratch)
+            else:
+                extract(name, analysis.genotypes)
 
 
 def _fit(

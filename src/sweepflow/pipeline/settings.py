@@ -12,8 +12,9 @@ from sweepflow.core.options import REQUIRED, Options, option
 from sweepflow.extraction.options import AliasOptions, DataOptions, SampleOptions
 from sweepflow.fitting.options import FitOptions
 from sweepflow.models.options import TrainingOptions
+from sweepflow.models.registry import DEFAULT_ARCHITECTURE, SCANNING
 from sweepflow.runtime.options import Threads
-from sweepflow.scenario.options import BUILT_IN
+from sweepflow.scenario.options import BUILT_IN, NEEDS_DENSITY
 from sweepflow.simulation.options import SimulationOptions
 
 # With fewer, no model can be trained, and the null is too small for an error rate.
@@ -146,6 +147,8 @@ class Analysis(
             )
         if self.model and self.max_age is not None:
             raise InputError(f"{self.model}: it has learned its ages already. Leave out --max-age.")
+        if self.contrast and (self.architecture or DEFAULT_ARCHITECTURE) not in SCANNING:
+            raise InputError(f"--contrast: {NEEDS_DENSITY}")
         if self.gene_sets and not self.genes:
             raise InputError(NO_GENES_FOR_SETS)
         super().validate()

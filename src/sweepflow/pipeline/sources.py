@@ -52,7 +52,7 @@ def open_sources(
         if observation and not (kinds == {None} and scenario):
             logger.warning("--observation has no effect: it is for ms files, with --scenario.")
         if kinds == {"genotypes"}:
-            yield Genome(paths)
+            yield Genome.among(paths, request.scenario.contrast_names if request.scenario else [])
         elif kinds == {"simulations"}:
             yield [read_simulations(path) for path in paths]
         elif kinds == {None}:

@@ -1,10 +1,12 @@
 """Compile the kernels after installing, so that no task has to."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from sweepflow.core.priors import ONE
 from sweepflow.extraction.dataset import extract
 from sweepflow.extraction.options import DataOptions
 from sweepflow.features.featurize import Request, featurize
@@ -14,6 +16,7 @@ from sweepflow.fitting.options import FitOptions
 from sweepflow.models.registry import ARCHITECTURES, DEFAULT_ARCHITECTURE
 from sweepflow.pipeline.toy import toy
 from sweepflow.ranking.examples import simulate_examples
+from sweepflow.scenario.model import SecondPopulation
 from sweepflow.simulation.batches import simulate
 from sweepflow.simulation.options import SimulationOptions
 from sweepflow.simulation.store import read_simulations, write_simulations
@@ -26,13 +29,17 @@ def warm() -> None:
         genome = extract(DataOptions(vcf=[folder / "toy.vcf.gz"]))
         simulator = fit(genome, FitOptions())
         simulate_examples(simulator, 2, 0, 1)
+        default = ARCHITECTURES[DEFAULT_ARCHITECTURE].arrays
+        second = SecondPopulation(sample_size=4, history=simulator.scenario.histories[0], split=ONE)
+        paired = replace(simulator, scenario=simulator.scenario.changed(contrast=second))
+        featurize([simulate(paired, SimulationOptions(replicates=2))], Request(default))
         made = simulate(simulator, SimulationOptions(replicates=2))
         write_simulations(folder / "simulations", made)
         simulations = [made, read_simulations(folder / "simulations")]
         for architecture in ARCHITECTURES.values():
             for source in (genome, simulations):
                 featurize(source, Request(architecture.arrays, simulator.scenario))
-        featurize(simulations, Request(ARCHITECTURES[DEFAULT_ARCHITECTURE].arrays, phased=True))
+        featurize(simulations, Request(default, phased=True))
     dosages, parts = np.zeros((1, 1), np.float32), np.zeros(1, np.int32)
     weights = np.zeros((CHANNELS, FILTERS), np.float32)
     row_sums_gradient(dosages, parts, weights, row_sums(dosages, parts, 1, weights))

@@ -27,29 +27,33 @@ class Alleles:
     """positions: 0-based. carried, lacked: uint64 (alleles, words), the called chromosomes.
 
     derived: 1 if it is, -1 if it is ancestral, 0 if that is unknown.
+    elsewhere: its frequency in the contrast, or NaN.
     """
 
     positions: np.ndarray
     carried: np.ndarray
     lacked: np.ndarray
     derived: np.ndarray
+    elsewhere: np.ndarray
 
     @classmethod
     def of(cls, snps: Genotypes) -> Self:
         """Allele 1 of each."""
         lacked = snps.everyone() & ~(snps.alleles | snps.missing)
-        return cls(snps.positions, snps.alleles, lacked, snps.polarised.astype(np.int8))
+        unknown = np.full(len(lacked), np.nan)
+        return cls(snps.positions, snps.alleles, lacked, snps.polarised.astype(np.int8), unknown)
 
     def with_opposites(self) -> Self:
         """These, and then the other allele of each."""
-        return self.joined(type(self)(self.positions, self.lacked, self.carried, -self.derived))
+        opposite = self.positions, self.lacked, self.carried, -self.derived, 1 - self.elsewhere
+        return self.joined(type(self)(*opposite))
 
     def joined(self, others: Self) -> Self:
         return type(self)(*map(np.concatenate, zip(self._arrays, others._arrays, strict=True)))
 
     @property
     def _arrays(self) -> tuple[np.ndarray, ...]:
-        return self.positions, self.carried, self.lacked, self.derived
+        return self.positions, self.carried, self.lacked, self.derived, self.elsewhere
 
     def take(self, rows: np.ndarray) -> Self:
         return type(self)(*(each.take(rows, axis=0) for each in self._arrays))
@@ -75,6 +79,7 @@ class Surroundings:
     window_size: int
     phased: bool
     mean_map_rate: float | None
+    contrasted: bool = False
 
     @cached_property
     def _bits(self) -> np.ndarray:
@@ -102,7 +107,8 @@ class Surroundings:
         having, lacking = alleles.counts
         within = (sums[:, carriers.LACKING] + 2) / having
         apart = (sums[:, carriers.DIFFERING] + 1) / (lacking + 1) + proxies
-        return np.log(having * apart / within) + alleles.derived
+        lead = np.nan_to_num(alleles.frequencies - alleles.elsewhere)
+        return np.log(having * apart / within) + alleles.derived + 2 * lead
 
     def _distances(self, places: np.ndarray, last_snps: np.ndarray) -> list[np.ndarray]:
         """To each band's far end, in windows: along the sequence, and along the genetic map."""
@@ -118,8 +124,7 @@ class Surroundings:
     def features(self, alleles: Alleles) -> np.ndarray:
         """float32 (alleles, sides, features). Those of the allele itself are on both sides."""
         groups, (having, lacking) = self._groups(alleles), alleles.counts
-        found, ends, proxies = self._compare(groups, alleles.positions, _BANDS)
-        measures = found.astype(np.float32)
+        measures, ends, proxies = self._compare(groups, alleles.positions, _BANDS)
         others = _count(groups.others | groups.mixed | groups.neither).clip(1)[:, None, None]
         measures[..., carriers.DIFFERING] /= others
         measures[..., carriers.DIFFERING_SQUARED] /= others**2
@@ -134,6 +139,9 @@ class Surroundings:
             alleles.derived > 0,
             alleles.derived < 0,
         ]
+        if self.contrasted:
+            other = np.where(np.isnan(alleles.elsewhere), alleles.frequencies, alleles.elsewhere)
+            own += [other, np.log(other + 0.02), abs(alleles.frequencies - other)]
         shared = np.repeat(np.transpose(own)[:, None], 2, axis=1)
         parts = [shared, np.log(measures + 0.5).reshape(-1, 2, len(_BANDS) * MEASURES), *distances]
         return np.concatenate(parts, axis=2, dtype=np.float32)

@@ -96,7 +96,6 @@ def _compare_snp(
     return True
 
 
-@kernel()
 def compare(
     groups: Groups, snps: np.ndarray, bounds: np.ndarray, bands: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -111,9 +110,24 @@ def compare(
     bands), or -1 if there were too few; and the proxies, (alleles,).
     """
     shape, words = (len(bounds), 2, len(bands)), snps.shape[2]
-    found, ends = np.zeros((*shape, MEASURES), dtype=np.int64), np.full(shape, -1)
-    proxies, met = np.zeros(len(bounds), dtype=np.int64), np.empty((_LEVELS, words), np.uint64)
-    left, rest = np.zeros((len(bands), _LEVELS, words), np.uint64), np.empty(words, np.uint64)
+    results = np.zeros((*shape, MEASURES), np.float32), np.full(shape, -1), np.zeros(shape[0], int)
+    levels = np.zeros((len(bands) + 1, _LEVELS, words), dtype=np.uint64)
+    _compare_all(groups, snps, bounds, bands, results, levels, np.zeros(words, np.uint64))
+    return results
+
+
+@kernel(allocates=False)
+def _compare_all(
+    groups: Groups,
+    snps: np.ndarray,
+    bounds: np.ndarray,
+    bands: np.ndarray,
+    results: tuple[np.ndarray, np.ndarray, np.ndarray],
+    levels: np.ndarray,
+    rest: np.ndarray,
+) -> None:
+    """levels, rest: room for those met to the left in each band and so far, and for the others."""
+    (found, ends, proxies), left, met, words = results, levels[1:], levels[0], len(rest)
     for allele in range(len(bounds)):
         others = 0
         for word in range(words):
@@ -138,4 +152,3 @@ def compare(
                         both += popcount(bits & left[band, level, word])
                         left[band, level, word] = bits
                     sums[_BOTH_SIDES + level] = found[allele, 0, band, _BOTH_SIDES + level] = both
-    return found, ends, proxies

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from sweepflow.core.contrast import rows_of
 from sweepflow.core.frames import CENTRAL_WINDOW, SWEEP_CLASSES, WINDOWS_PER_FRAME
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.observation.observe import mispolarise
@@ -16,7 +17,7 @@ from sweepflow.simulation.replicates import Simulator
 
 # Where the favoured allele is: among those that segregate, in every chromosome, or not on record.
 SEGREGATING, FIXED, ABSENT = range(FATES := 3)
-# In windows, to each side of a peak's: where the variant is sought.
+# In windows, to each side of a sweep's or of a region: where the variant is sought.
 SOUGHT = CENTRAL_WINDOW - REACH
 # Only a sweep under way shows its variant, so their odds are raised by this factor.
 ENRICHMENT = 4
@@ -46,7 +47,8 @@ class Examples:
 
 def surroundings(snps: Genotypes, scenario: Scenario) -> Surroundings:
     seen = scenario.observation
-    return Surroundings(snps, scenario.window_size, seen.phased, seen.mean_map_rate)
+    contrasted = scenario.contrast is not None
+    return Surroundings(snps, scenario.window_size, seen.phased, seen.mean_map_rate, contrasted)
 
 
 def possible(alleles: Alleles, scenario: Scenario) -> np.ndarray:
@@ -81,9 +83,16 @@ def _example(simulator: Simulator, scenario: Scenario, index: int, seed: int) ->
     start, end = scenario.window_size * (CENTRAL_WINDOW + np.array([-SOUGHT, SOUGHT + 1]))
     true = made.genotypes.within(start, end)
     share = min(seen.polarised_fraction, _MOST_POLARISED)
-    told = mispolarise(true, share, seen.mispolarised_fraction, generator)
-    signs = np.where(np.all(told.alleles == true.alleles, axis=1), 1, -1) * told.polarised
-    alleles = replace(Alleles.of(true), derived=signs).with_opposites()
+    told = mispolarise(true, seen.changed(polarised_fraction=share), generator)
+    signs = (
+        np.where(np.all(told.alleles == true.alleles, axis=1), 1, -1) * told.polarised * (share > 0)
+    )
+    alleles = replace(Alleles.of(true), derived=signs)
+    if true.contrast:
+        joint = true.contrast.joint
+        others = np.append(joint.frequencies[1], np.nan)[rows_of(true.positions, joint.positions)]
+        alleles = replace(alleles, elsewhere=others)
+    alleles = alleles.with_opposites()
     rows = np.flatnonzero(possible(alleles, scenario))
     fixed = made.parameters["fixed"]
     at_site = alleles.positions[rows] == int(made.parameters["position"])

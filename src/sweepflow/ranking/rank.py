@@ -8,6 +8,7 @@ import numpy as np
 from sweepflow.core.errors import InputError
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.core.variants import ALT_IS_ONE, OWN_ROWS, Variants
+from sweepflow.extraction.contrast import read_together
 from sweepflow.extraction.genome import Genome
 from sweepflow.ranking.alleles import REACH, Alleles
 from sweepflow.ranking.examples import SOUGHT, outline, possible, simulate_examples, surroundings
@@ -51,18 +52,43 @@ class _Contig:
         rows = slice(*self._first_rows[[first, last]])
         carried, missing = variants.alleles[rows], variants.missing[rows]
         lacked = snps.everyone() & ~(carried | missing)
-        others = Alleles(variants.positions[owners], carried, lacked, variants.derived[rows])
+        unknown = np.full(len(owners), np.nan)
+        others = Alleles(
+            variants.positions[owners], carried, lacked, variants.derived[rows], unknown
+        )
         return (
             Alleles.of(of_snps).with_opposites().joined(others),
             np.concatenate([plain, plain, owners]),
             np.concatenate([is_alt, ~is_alt, variants.numbers[rows]]).astype(np.uint16),
         )
 
-    def ranked(self, place: Place, ranker: Ranker) -> Ranked:
+    def _names(self, owners: np.ndarray) -> list[tuple[int, bytes]]:
+        """Each record's position and its line of labels."""
+        labels, ends = self._variants.labels, self._first_bytes[owners[:, None] + [0, 1]].tolist()
+        lines = (labels[first:last].tobytes() for first, last in ends)
+        return [*zip(self._variants.positions[owners].tolist(), lines, strict=True)]
+
+    def frequencies(
+        self, names: Sequence[tuple[int, bytes]], numbers: np.ndarray, start: int, end: int
+    ) -> np.ndarray:
+        """Of another population's alleles in [start, end). A record that this one lacks is REF."""
+        alleles, owners, own = self._alleles(start, end)
+        records = self._names(owners)
+        known = dict(zip(zip(records, own.tolist(), strict=True), alleles.frequencies, strict=True))
+        listed = set(records)
+        keys = zip(names, numbers.tolist(), strict=True)
+        return np.array(
+            [known.get(key, key[1] == 0 and key[0] not in listed) for key in keys], float
+        )
+
+    def ranked(self, place: Place, ranker: Ranker, contrast: "_Contig | None") -> Ranked:
         scenario, size = self._scenario, self._scenario.window_size
         around_peak = [size * (place[2] // size + step) for step in (-SOUGHT, SOUGHT + 1)]
-        start, end = min(around_peak[0], place[0]), max(around_peak[1], place[1])
+        # A region holds its position interval, which misses one site in ten.
+        start, end = place[0] - SOUGHT * size, place[1] + SOUGHT * size
         alleles, owners, numbers = self._alleles(start, end)
+        if contrast:
+            alleles.elsewhere[:] = contrast.frequencies(self._names(owners), numbers, start, end)
         snps = self._snps.within(start - REACH * size, end + REACH * size)
         rows, chances = np.flatnonzero(possible(alleles, scenario)), np.zeros(len(owners))
         features = surroundings(snps, scenario).features(alleles.take(rows))
@@ -74,14 +100,16 @@ class _Contig:
         best, sums = order[firsts], np.add.reduceat(chances[order], firsts)
         positions = alleles.positions[best]
         kept = (place[0] <= positions) & (positions < place[1]) | (sums >= _LEAST_BESIDE)
-        best, ends = best[kept], self._first_bytes[records[kept, None] + [0, 1]].tolist()
-        labels = [self._variants.labels[first:last] for first, last in ends]
+        # An ancestral allele that all have has never changed.
+        kept &= (alleles.frequencies[best] < 1) | (alleles.derived[best] >= 0)
+        best, lines = best[kept], (line for _, line in self._names(records[kept]))
         return Ranked(
             positions[kept],
-            np.concatenate([np.empty(0, np.uint8), *labels]),
+            np.frombuffer(b"".join(lines), dtype=np.uint8),
             numbers[best],
             alleles.frequencies[best].astype(np.float32),
             alleles.derived[best].astype(np.int8),
+            alleles.elsewhere[best].astype(np.float32),
             sums[kept].astype(np.float32),
             p_fixed,
             max(1 - p_fixed - sums.sum(), 0),
@@ -92,14 +120,19 @@ def _rank_contigs(
     task: tuple[Genome, Mapping[str, Sequence[Place]]], scenario: Scenario, ranker: Ranker
 ) -> list[Ranked]:
     (genome, places), found = task, []
-    for snps, variants in genome.read_with_variants(places):
+    for (snps, variants), *others in read_together(genome, places):
         own = scenario.kinds[scenario.kind_of([snps.contig])[0]]
         contig = _Contig(snps, variants, own)
-        found += [contig.ranked(place, ranker) for place in places[snps.contig]]
+        contrast = _Contig(*others[0], own) if others else None
+        found += [contig.ranked(place, ranker, contrast) for place in places[snps.contig]]
     return found
 
 
 def _check(genome: Genome, scenario: Scenario, contigs: Sequence[str]) -> None:
+    if bool(scenario.contrast) != bool(genome.contrasts):
+        raise InputError(
+            f"{genome.source}: give a contrast's genotypes if, and only if, the scan had one."
+        )
     sizes = {each.name: each.chromosomes for each in genome.contigs}
     for name, kind in zip(contigs, scenario.kind_of(contigs), strict=True):
         if sizes.get(name) != scenario.kinds[kind].sample_size:

@@ -6,8 +6,6 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, logsumexp, softmax
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from sweepflow.ranking.examples import ENRICHMENT, FATES, FIXED, SEGREGATING, Examples
 from sweepflow.ranking.scorer import Scorer, train_scorer
@@ -17,6 +15,8 @@ _FOLDS = 3
 _TEMPERATURES = (0.5, 10.0)
 # In standard deviations. Real data hold outliers that no simulation showed.
 _LARGEST_INPUT = 6
+# A summary that hardly varies in simulations must not have its rounding errors magnified.
+_LEAST_SPREAD = 0.5
 
 
 def _summary(features: np.ndarray, scores: np.ndarray, outlines: np.ndarray) -> np.ndarray:
@@ -32,13 +32,15 @@ def _summary(features: np.ndarray, scores: np.ndarray, outlines: np.ndarray) -> 
 
 @dataclass(frozen=True)
 class Ranker:
-    """mean, deviation: of the features."""
+    """mean, deviation: of the features. middle, spread: likewise, of a `_summary`."""
 
     mean: np.ndarray
     deviation: np.ndarray
     scorers: list[Scorer]
     temperature: float
-    fates: Pipeline
+    middle: np.ndarray
+    spread: np.ndarray
+    fates: LogisticRegression
 
     def __call__(self, features: np.ndarray, outline: np.ndarray) -> tuple[np.ndarray, float]:
         """The probability of each of one region's alleles, and that the favoured one is fixed."""
@@ -47,7 +49,7 @@ class Ranker:
         # With one more allele that is none, a region may be without any.
         padded, scores = np.pad(features, [(0, 1), (0, 0), (0, 0)]), np.append(scores, -np.inf)
         summary = _summary(padded[None], scores[None], outline[None])
-        chances = self.fates.predict_proba(summary)[0]
+        chances = self.fates.predict_proba(_standardised(summary, self.middle, self.spread))[0]
         chances[FIXED] *= ENRICHMENT
         chances[SEGREGATING] *= len(features) > 0
         chances /= chances.sum()
@@ -63,10 +65,10 @@ def _standardised(features: np.ndarray, mean: np.ndarray, deviation: np.ndarray)
 
 def train_ranker(examples: Examples, seed: int) -> Ranker:
     generator, weights = np.random.default_rng(seed), examples.log_weights
-    sample = examples.features[:, ::8].astype(np.float32)[np.isfinite(weights[:, ::8])]
+    sample = examples.features[:, ::8][np.isfinite(weights[:, ::8])].astype(np.float64)
     mean, deviation = sample.mean(axis=(0, 1)), sample.std(axis=(0, 1))
     # A feature that never varied has taught nothing, so it is silenced.
-    deviation[deviation < 1e-4] = np.inf
+    deviation[deviation < 1e-3] = np.inf
     features = _standardised(examples.features, mean, deviation)
 
     folds, known = np.arange(len(features)) % _FOLDS, examples.fates == SEGREGATING
@@ -80,9 +82,10 @@ def train_ranker(examples: Examples, seed: int) -> Ranker:
         bounds=_TEMPERATURES,
     ).x
 
-    # One average sweep of each fate keeps all of them possible.
     summaries = _summary(features, scores / temperature + weights, examples.outlines)
-    summaries = np.vstack([summaries, *[summaries.mean(axis=0)] * FATES])
-    fates = make_pipeline(StandardScaler(), LogisticRegression(C=0.05, max_iter=1000))
+    middle, spread = summaries.mean(axis=0), np.maximum(summaries.std(axis=0), _LEAST_SPREAD)
+    # One average sweep of each fate keeps all of them possible.
+    summaries = _standardised(np.vstack([summaries, *[middle] * FATES]), middle, spread)
+    fates = LogisticRegression(C=0.05, max_iter=1000)
     fates.fit(summaries, np.append(examples.fates, range(FATES)))
-    return Ranker(mean, deviation, scorers, float(temperature), fates)
+    return Ranker(mean, deviation, scorers, float(temperature), middle, spread, fates)

@@ -18,6 +18,7 @@ class Ranked:
 
     positions, labels: as in `Variants`.
     numbers, frequencies, derived: of each one's likeliest allele, as in `Variants`.
+    elsewhere: that allele's frequency in the contrast, or NaN.
     probabilities: that it is the favoured one, which is 0 so far if it is fixed.
     p_fixed, p_absent: that the favoured allele is fixed; that it segregates but is not on record.
     """
@@ -27,6 +28,7 @@ class Ranked:
     numbers: np.ndarray
     frequencies: np.ndarray
     derived: np.ndarray
+    elsewhere: np.ndarray
     probabilities: np.ndarray
     p_fixed: float
     p_absent: float

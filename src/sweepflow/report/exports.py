@@ -22,7 +22,7 @@ _KINDS = ("p_hard", "p_soft")
 _BEDGRAPH_COLUMNS = ("p_sweep", *_KINDS, "evidence", *TRACKS)
 _SHARING_COLUMNS = (
     *("chrom", "start", "end", "sharing", "population", "state"),
-    *("class", "p_sweep", "q_value", "genes"),
+    *("class", "p_sweep", "q_value", "genes", "p_swept"),
 )
 _LONGEST_STEM = 120
 
@@ -73,10 +73,11 @@ def _sharing_table(
     for locus in loci:
         inside = locus.best.genes_in((genes or {}).get(locus.chrom, []))
         names = ",".join(dict.fromkeys(gene.name for gene in inside)) or "."
-        for population, (state, region, p_sweep) in zip(populations, locus.findings, strict=True):
+        for population, finding in zip(populations, locus.findings, strict=True):
+            state, region, p_sweep, p_swept = finding
             kind, q_value = (region.kind, region.values["q_value"]) if region else ("NA", math.nan)
             place = (locus.chrom, locus.start, locus.end, locus.sharing)
-            rows.append((*place, population.name, state, kind, p_sweep, q_value, names))
+            rows.append((*place, population.name, state, kind, p_sweep, q_value, names, p_swept))
     return {name: [row[index] for row in rows] for index, name in enumerate(_SHARING_COLUMNS)}
 
 

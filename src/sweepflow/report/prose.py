@@ -33,6 +33,7 @@ STATUSES = {
     "other_sample_size": "the contig has another number of chromosomes",
     "other_diversity": "the contig's diversity is unlike the rest",
     "not_in_genetic_map": "the genetic map lacks the contig",
+    "not_in_contrast": "the contrast has no records on the contig",
     "not_phased": "the contig is not phased",
     "not_polarised": "few of the contig's ancestral alleles are known",
 }
@@ -206,6 +207,11 @@ def methods(population: Population) -> str:
         f"{length(summary.window_size)} was classified from {context} "
         f"as {classes}, by {classifier}."
     ]
+    if population.contrast:
+        sentences.append(
+            f"It also read population {population.contrast} and the differences between the two, "
+            "which were simulated together."
+        )
     if "HapCount" in population.windows:
         known = "with" if "thetaH" in population.windows else "without"
         sentences.append(f"It read phased haplotypes, {known} ancestral alleles.")

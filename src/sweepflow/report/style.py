@@ -26,6 +26,10 @@ TRACKS = {
     "diplo_ZnS": ("ZnS, linkage disequilibrium (mean r²)", 1),
     "H12": ("H12, haplotype homozygosity", 1),
     "ZnS": ("ZnS, linkage disequilibrium (mean r²)", 1),
+    "nsl": ("nSL, root mean square of standardised scores", 1),
+    "fst": ("Fst, against the contrast", 1),
+    "pbs": ("PBS, this population's own branch", 1),
+    "xp_nsl": ("XP-nSL, mean standardised score", 1),
 }
 
 CONFIGURATION = {

@@ -23,6 +23,7 @@ def _describe(candidate: Candidate) -> str:
     return (
         f"  {candidate.chrom}:{candidate.start + 1:,}-{candidate.end:,}  {candidate.kind}, "
         f"peak at {candidate.peak:,}, p_sweep = {values['p_sweep']:.2f}{q_value}"
+        + (f", p_shared = {values['p_shared']:.2f}" if "p_shared" in values else "")
         + "".join(f"\n    {line}" for line in said)
     )
 

@@ -76,7 +76,9 @@ def _add_evidence(stack: _Stack, classes: Sequence[str]) -> None:
 
 def _add_statistic(stack: _Stack, name: str, neutral: list[float], height: int) -> None:
     domain = {"fields": [{"data": "bars", "field": name}, neutral or [0, 0]]}
-    stack.add_scaled(name, style.TRACKS[name][0], height, domain, zero=name != "tajD")
+    stack.add_scaled(
+        name, style.TRACKS[name][0], height, domain, zero=name not in ("tajD", "xp_nsl")
+    )
     if neutral:
         low, median, high = (f"=scale('{name}', {value})" for value in neutral)
         stack.backgrounds += [

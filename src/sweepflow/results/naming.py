@@ -100,8 +100,11 @@ def named(
     """rankings: one for each window size, or none."""
     choices = _choices(population, rankings) if rankings else []
     if rankings:
-        table = Table(variant_table(choices[: len(population.sweeps)]))
-        population = _with_columns(replace(population, variants=table), variant_columns(choices))
+        table = variant_table(choices[: len(population.sweeps)])
+        if "p_shared" not in population.sweeps:
+            del table["contrast_frequency"]
+        population = replace(population, variants=Table(table))
+        population = _with_columns(population, variant_columns(choices))
     if catalogue is None:
         return population
     genes = catalogue.annotation.renamed(dict.fromkeys(population.contigs, 0), catalogue.aliases)
@@ -111,5 +114,6 @@ def named(
     scans = [at.windows.take(~np.isnan(at.windows["q_value"])) for at in population.scans]
     tested = {at: np.concatenate([each[at] for each in scans]) for at in ("chrom", "start", "end")}
     regions = [(row["chrom"], Position.of(row)) for row in population.sweeps.rows()]
-    table = Table(gene_set_table(catalogue.sets, genes, tested, regions))
-    return replace(population, gene_sets=table)
+    return replace(
+        population, gene_sets=Table(gene_set_table(catalogue.sets, genes, tested, regions))
+    )

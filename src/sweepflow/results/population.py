@@ -137,6 +137,15 @@ class Population:
         return self.summary.model_check.verdict
 
     @property
+    def contrast(self) -> str | None:
+        """The name of the population that it was scanned against."""
+        return (
+            next(iter(self.summary.scenario.contrast_names), None)
+            if self.summary.scenario
+            else None
+        )
+
+    @property
     def withheld(self) -> bool:
         return self.summary.model_check.withheld
 

@@ -1,10 +1,18 @@
 """Many stretches of genotypes as one set of arrays, laid out so that they compress well."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from sweepflow.core.genotypes import LONGEST_CONTIG, MOST_CHROMOSOMES, Genotypes, word_count
+from sweepflow.core.contrast import JointCounts
+from sweepflow.core.genotypes import (
+    LONGEST_CONTIG,
+    MOST_CHROMOSOMES,
+    Genotypes,
+    Reference,
+    word_count,
+)
 
 _SCALARS = ("contig", "start", "end", "phased", "accessibility_known")
 _POSITIONS = ("positions", "other_positions")
@@ -27,6 +35,18 @@ def pack_block(stretches: Sequence[Genotypes]) -> dict[str, np.ndarray]:
         block[name] = block[name].astype(np.min_scalar_type(block[name].max(initial=0)))
     if not block["missing"].any():
         del block["missing"]
+    if contrasts := [each.contrast for each in stretches if each.contrast]:
+        block |= {
+            f"contrast_{at}": each for at, each in pack_block([at.snps for at in contrasts]).items()
+        }
+        joints = [each.joint for each in contrasts]
+        block["joint_lengths"] = np.array([len(each.positions) for each in joints])
+        block["joint_steps"] = np.concatenate(
+            [np.diff(each.positions, prepend=0) for each in joints]
+        )
+        block["joint_counts"] = np.dstack([[at.carriers, at.called] for at in joints]).astype(
+            np.uint16
+        )
     return block
 
 
@@ -45,7 +65,26 @@ def unpack_block(block: Mapping[str, np.ndarray]) -> list[Genotypes]:
         for name in _ROWS:
             fields[name] = fields[name].reshape(-1, word_count(int(fields["ploidy"].sum())))
         stretches.append(_checked(Genotypes(**fields)))
-    return stretches
+    return _with_contrasts(stretches, block) if "joint_lengths" in block else stretches
+
+
+def _with_contrasts(stretches: list[Genotypes], block: Mapping[str, np.ndarray]) -> list[Genotypes]:
+    own = {
+        at.removeprefix("contrast_"): each
+        for at, each in block.items()
+        if at.startswith("contrast_")
+    }
+    ends = np.cumsum(block["joint_lengths"])[:-1]
+    steps, counts = (
+        np.split(block["joint_steps"], ends),
+        np.dsplit(block["joint_counts"].astype(np.int32), ends),
+    )
+    return [
+        replace(first, contrast=Reference(second, JointCounts(np.cumsum(places), *both)))
+        for first, second, places, both in zip(
+            stretches, unpack_block(own), steps, counts, strict=True
+        )
+    ]
 
 
 def _checked(stretch: Genotypes) -> Genotypes:

@@ -1,5 +1,6 @@
 """Size histories from a Demes file, a stdpopsim model or a table, and a species' mean rates."""
 
+import itertools
 import logging
 import re
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from sweepflow.formats.histories import REMEDY, Scales, read_sizes
 from sweepflow.formats.text import open_text
 
 if TYPE_CHECKING:
+    import demes
     import msprime
     import stdpopsim
 
@@ -32,6 +34,18 @@ _LARGEST_SIZE = 1e10
 
 
 @dataclass(frozen=True)
+class Pair:
+    """Two populations of a model, without its others; see `SecondPopulation`.
+
+    histories: each follows its chief ancestors. migration: the means since the split.
+    """
+
+    histories: tuple[list[Epoch], list[Epoch]]
+    split: float
+    migration: tuple[float, float]
+
+
+@dataclass(frozen=True)
 class Demography:
     """One population's size history, newest epoch first, with a sentence on where it is from.
 
@@ -44,6 +58,7 @@ class Demography:
     mutation_rate: float | None = None
     recombination_rate: float | None = None
     generation_time: float | None = None
+    pair: Pair | None = None
 
 
 @dataclass(frozen=True)
@@ -75,8 +90,9 @@ class HistorySource:
         generation_time: float | None,
         mutation_rate: float | None,
         columns: str | None,
+        contrast: str | None = None,
     ) -> Demography:
-        """See `read_demography`."""
+        """See `read_demography`. contrast: a second population, which a model may have too."""
         name, deme, text = self.name, self.deme, self.text
         if text is not None and not re.search(_DEMES_KEY, text, re.MULTILINE):
             usual = _find_species(species).generation_time if species else None
@@ -91,8 +107,8 @@ class HistorySource:
         if columns:
             raise InputError(f"{name}: it is not a table. Leave out --demography-columns.")
         if text is None:
-            return _from_catalogue(name, species, deme, population)
-        return _from_demes(text, name, deme, population)
+            return _from_catalogue(name, species, deme, population, contrast)
+        return _from_demes(text, name, deme, population, contrast)
 
 
 def read_demography(
@@ -140,7 +156,7 @@ def _find_species(name: str) -> "stdpopsim.Species":
 
 
 def _from_catalogue(
-    name: str, given: str | None, deme: str | None, population: str | None
+    name: str, given: str | None, deme: str | None, population: str | None, contrast: str | None
 ) -> Demography:
     match = re.fullmatch(r"(?:([A-Z][a-z]{2}[A-Z][a-z]{2})/)?(\w+)", name)
     species = match and (match[1] or given)
@@ -165,10 +181,17 @@ def _from_catalogue(
     sampled = _choose_population(name, living, deme, population)
     title = f"stdpopsim's {found.id}/{model.id}"
     constants = model.mutation_rate, model.recombination_rate, model.generation_time
-    return Demography(*_history(model.model, sampled, title), *constants)
+    pair = (
+        _pair(model.model.to_demes(), sampled, contrast)
+        if contrast and contrast in {*living} - {sampled}
+        else None
+    )
+    return Demography(*_history(model.model, sampled, title), *constants, pair)
 
 
-def _from_demes(text: str, name: str, deme: str | None, population: str | None) -> Demography:
+def _from_demes(
+    text: str, name: str, deme: str | None, population: str | None, contrast: str | None
+) -> Demography:
     import demes
     import msprime
     from ruamel.yaml import YAMLError
@@ -185,7 +208,48 @@ def _from_demes(text: str, name: str, deme: str | None, population: str | None) 
     living = [each.name for each in graph.demes if each.end_time == 0]
     sampled = _choose_population(name, living, deme, population)
     years = float(graph.generation_time) if graph.time_units == "years" else None
-    return Demography(*_history(model, sampled, Path(name).name), generation_time=years)
+    pair = (
+        _pair(graph.in_generations(), sampled, contrast)
+        if contrast and contrast in {*living} - {sampled}
+        else None
+    )
+    return Demography(*_history(model, sampled, Path(name).name), generation_time=years, pair=pair)
+
+
+def _line_of(graph: "demes.Graph", name: str) -> list[tuple[str, float, float]]:
+    """A deme and its chief ancestors, each with the times from and to which it is followed back."""
+    line, time = [], 0.0
+    while True:
+        deme = graph[name]
+        line.append((name, time, time := deme.start_time))
+        if not deme.ancestors:
+            return line
+        name = deme.ancestors[int(np.argmax(deme.proportions))]
+
+
+def _pair(graph: "demes.Graph", first: str, second: str) -> Pair | None:
+    """None if they have no common ancestor."""
+    lines = [_line_of(graph, name) for name in (first, second)]
+    overlaps = [
+        (one[0], other[0], max(one[1], other[1]), min(one[2], other[2]))
+        for one, other in itertools.product(*lines)
+    ]
+    joined = [start for one, other, start, end in overlaps if one == other and start < end]
+    if not joined:
+        return None
+    split, migrants, histories = min(joined), [0.0, 0.0], (list[Epoch](), list[Epoch]())
+    for (one, other, start, end), flow in itertools.product(overlaps, graph.migrations):
+        if {flow.source, flow.dest} == {one, other}:
+            duration = min(end, flow.start_time, split) - max(start, flow.end_time)
+            migrants[flow.dest == other] += flow.rate * max(duration, 0) / split
+    for line, epochs in zip(lines, histories, strict=True):
+        for name, start, _ in line:
+            for epoch in reversed([at for at in graph[name].epochs if at.start_time > start]):
+                time = max(epoch.end_time, start)
+                sizes = graph[name].size_at(time), epoch.start_size
+                final = None if sizes[0] == sizes[1] else sizes[1]
+                epochs.append(Epoch(generations_ago=time, size=sizes[0], final_size=final))
+    return Pair(histories, split, (migrants[0], migrants[1]))
 
 
 def _choose_population(

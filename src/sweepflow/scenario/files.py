@@ -120,13 +120,17 @@ def load_templates(
     with open_archive(path, "observation") as archive:
         templates = unpack_block(archive.arrays())
     for number, kind in enumerate(scenario.kinds):
-        shapes = {(each.chromosomes, each.end) for each in templates_of(templates, number)}
-        for chromosomes, length in shapes - {(kind.sample_size, kind.frame_length)}:
-            raise InputError(
-                f"{source}: its mask and missing calls are those of {chromosomes} chromosomes and "
-                f"frames of {length:,} bp, not of {kind.sample_size} and {kind.frame_length:,}. "
-                "Pass it to `sweepflow fit --scenario` with the data, or delete observation.file."
-            )
+        sizes = [kind.sample_size, *([kind.contrast.sample_size] if kind.contrast else [])]
+        for second, size in enumerate(sizes):
+            own = templates_of(templates, number, second=bool(second))
+            shapes = {(each.chromosomes, each.end) for each in own}
+            for chromosomes, length in shapes - {(size, kind.frame_length)}:
+                raise InputError(
+                    f"{source}: its mask and missing calls are those of {chromosomes} chromosomes "
+                    f"and frames of {length:,} bp, not of {size} and "
+                    f"{kind.frame_length:,}. Pass it to `sweepflow fit --scenario` with the data, "
+                    "or delete observation.file."
+                )
     return templates
 
 

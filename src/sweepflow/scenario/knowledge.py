@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from sweepflow.scenario.demography import Demography, HistorySource, species_constants
+from sweepflow.scenario.demography import Demography, HistorySource, Pair, species_constants
 from sweepflow.scenario.options import KnownOptions
 
 logger = logging.getLogger(__name__)
@@ -15,6 +15,7 @@ class Knowledge:
     """Rates are per base and generation, and the generation time is in years. None is unknown.
 
     recombination_is_mean: whether that rate is a catalogue's, which a genetic map comes before.
+    pair: the population and its contrast, if the model has both.
     """
 
     demography: Demography | None = None
@@ -22,6 +23,7 @@ class Knowledge:
     recombination_rate: float | None = None
     generation_time: float | None = None
     recombination_is_mean: bool = False
+    pair: Pair | None = None
 
     def fields(self) -> dict[str, Any]:
         """The keys of a scenario that it replaces."""
@@ -50,7 +52,7 @@ class Known:
                 "--species has no effect, since its rates and generation time are given."
             )
 
-    def of(self, population: str | None = None) -> Knowledge:
+    def of(self, population: str | None = None, contrast: str | None = None) -> Knowledge:
         """A value that is given comes first, then a model's own, then the species' mean."""
         options, history = self._options, None
         if self._source:
@@ -60,6 +62,7 @@ class Known:
                 generation_time=options.generation_time,
                 mutation_rate=options.mutation_rate or self._means[0],
                 columns=options.demography_columns,
+                contrast=contrast,
             )
         own = history or Demography([], "")
         return Knowledge(
@@ -68,4 +71,5 @@ class Known:
             options.recombination_rate or own.recombination_rate or self._means[1],
             options.generation_time or own.generation_time or self._means[2],
             recombination_is_mean=options.recombination_rate is None,
+            pair=own.pair,
         )

@@ -71,6 +71,25 @@ class Sweeps(Record):
         return self
 
 
+History = Annotated[list[Epoch], AfterValidator(_check_history)]
+
+
+class SecondPopulation(Record):
+    """populations: its name, and that of any third one, which serves only PBS.
+
+    drift, migration: of the first population and of this one. A drift of 0 leaves the sizes as
+        they are, and any other scales those since the split to give it.
+    """
+
+    populations: list[str] = Field(default=[], max_length=2)
+    sample_size: int = Field(ge=2, le=MOST_CHROMOSOMES)
+    history: History
+    split: PositivePrior
+    drift: tuple[Prior, Prior] = (NONE, NONE)
+    migration: tuple[SharePrior, SharePrior] = (NONE, NONE)
+    observation: Observation = Observation()
+
+
 class Scenario(Record):
     format_version: Literal[1] = 1
     notes: list[str] = []
@@ -96,13 +115,18 @@ class Scenario(Record):
     sweeps: Sweeps
     observation: Observation = Observation()
     size_factor: PositivePrior = ONE
-    histories: list[Annotated[list[Epoch], AfterValidator(_check_history)]] = Field(min_length=1)
+    histories: list[History] = Field(min_length=1)
+    contrast: SecondPopulation | None = None
     other_kinds: list["Scenario"] = []
 
     @property
     def kinds(self) -> list["Scenario"]:
         """This one, and those of the contigs that have a null of their own, such as X."""
         return [self, *self.other_kinds]
+
+    @property
+    def contrast_names(self) -> list[str]:
+        return self.contrast.populations if self.contrast else []
 
     def kind_of(self, contigs: Sequence[str]) -> list[int]:
         """For each, an index of `kinds`."""

@@ -1,10 +1,36 @@
 """The options that state what is known of the population, in place of what is fitted or given."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from sweepflow.core.errors import InputError
 from sweepflow.core.options import Options, option
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
+NEEDS_DENSITY = "only the default network reads a contrast. Leave out --architecture or --contrast."
+MOST_CONTRASTS = 2
+
+
+class ContrastOptions(Options):
+    title = "Two populations"
+    contrast: Sequence[str] = option(
+        (),
+        "a related population to scan against, which finds more and says whether it swept too. A "
+        "second one gives PBS",
+        "NAME",
+        label="Populations to contrast with",
+        separator=",",
+    )
+
+    def contrasts_of(self, population: str) -> list[str]:
+        return [name for name in dict.fromkeys(self.contrast) if name != population]
+
+    def validate(self) -> None:
+        if len(set(self.contrast)) > MOST_CONTRASTS:
+            raise InputError(
+                f"--contrast takes up to {MOST_CONTRASTS} populations. Give the nearest first."
+            )
+        super().validate()
 
 
 class KnownOptions(Options):

@@ -1,5 +1,6 @@
 """Replicates of a scenario: drawing their parameters, then simulating and observing them."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,10 +20,12 @@ from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
 from sweepflow.observation.decoys import Decoy, add_decoy, draw_decoy
 from sweepflow.observation.observe import draw_template, observe, templates_of
+from sweepflow.observation.pairs import apart, observe_pair
 from sweepflow.scenario.model import Scenario, Variation
 from sweepflow.simulation.coalescent.step_functions import product
 from sweepflow.simulation.coalescent.trajectory import Sweep
 from sweepflow.simulation.introgression import add_tracts
+from sweepflow.simulation.pairs import draw_pair, paired, swept_in_second
 from sweepflow.simulation.replicate import SWEEP_PARAMETERS, Replicate
 from sweepflow.simulation.segments import (
     Piece,
@@ -35,6 +38,9 @@ from sweepflow.simulation.segments import (
 
 # Independent streams of replicates. The null takes no part in training, nor the fit in either.
 PURPOSES = ("training", "null", "fit", "variants")
+
+# With a contrast, the share of replicates without a sweep that have one in the second population.
+_SWEPT_IN_SECOND = {"training": 0.5, "null": 0.15}
 
 # A replicate at these limits takes several seconds, or 400 MB for its genotypes.
 _MOST_EVENTS = 20_000_000
@@ -98,10 +104,17 @@ class Simulator:
     def _own_templates(self) -> list[Genotypes]:
         return templates_of(self.templates, self.kind)
 
+    @cached_property
+    def _second_templates(self) -> list[Genotypes]:
+        return templates_of(self.templates, self.kind, second=True)
+
     def events(self, quantile: float) -> tuple[float, float]:
         """The mean mutations and crossovers in a neutral frame, at a quantile of the priors."""
         scenario = self.scenario
         generations = self.histories[0].tree_length(scenario.sample_size)
+        if second := scenario.contrast:
+            own = SizeHistory.from_epochs(second.history).tree_length(second.sample_size)
+            generations += min(own, second.sample_size * second.split.quantile(quantile))
         exposure = generations * scenario.frame_length * scenario.size_factor.quantile(quantile)
         mutation = scenario.effective_rate("mutation", quantile)
         recombination = scenario.effective_rate("recombination", quantile)
@@ -141,8 +154,20 @@ class Simulator:
             else None
         )
         placed = [replace(each, position=each.position + start) for each in (first, second) if each]
-        rates = (mutation, recombination)
-        genotypes, onsets = self._simulate(history, placed, *rates, parameters, generator)
+        rates = self._rates(mutation, recombination, parameters, generator)
+        conversion = (
+            scenario.conversion_rate.draw_unless_fixed(generator),
+            scenario.conversion_length,
+        )
+        if scenario.contrast:
+            pieces = self._paired_pieces(history, placed, purpose, parameters, generator)
+        else:
+            pieces = self._pieces(history, placed, generator)
+        genotypes, onsets = simulate_pieces(
+            pieces, scenario.sample_size, *rates, conversion, generator
+        )
+        if share := scenario.introgressed_snps.draw_unless_fixed(generator):
+            genotypes = add_tracts(genotypes, share, scenario.introgressed_length, generator)
         if self.kind or self.others:
             parameters["kind"] = self.kind
         parameters |= {name: getattr(first, name, np.nan) for name in SWEEP_PARAMETERS}
@@ -153,30 +178,25 @@ class Simulator:
             parameters["frame_start"] = start
         if purpose == "variants":
             # Observing may lose the site, after which it would pass for a fixed one.
-            on_record = int(placed[0].position) in genotypes.positions
-            parameters["fixed"] = not on_record and placed[0].final_frequency > 0.5
-        seen = scenario.observation
+            site = genotypes.within(int(placed[0].position), int(placed[0].position) + 1)
+            varies = apart(site, scenario.sample_size)[0].minor_counts().any()
+            parameters["fixed"] = not varies and placed[0].final_frequency > 0.5
         if self.observes:
-            training, frame = purpose == "training", scenario.frame_length
-            if training and seen.decoy_fraction:
-                genotypes = self._with_decoy(genotypes, placed, template, parameters, generator)
-            genotypes = observe(
-                genotypes, seen, template, generator, for_training=training, frame_length=frame
-            )
+            training = purpose == "training"
+            decoy = self._draw_decoy(placed, parameters, generator) if training else None
+            genotypes = self._observe(genotypes, template, decoy, generator, training=training)
         else:
-            genotypes = genotypes.common(seen.minimum_minor_count)
+            genotypes = genotypes.common(scenario.observation.minimum_minor_count)
         return Replicate(genotypes, label, index, parameters)
 
-    def _simulate(
+    def _rates(
         self,
-        history: SizeHistory,
-        sweeps: list[Sweep],
         mutation: RateMap,
         recombination: RateMap,
         parameters: dict[str, float],
         generator: np.random.Generator,
-    ) -> tuple[Genotypes, dict[Sweep, float]]:
-        """As `simulate_pieces`. The rates are relative to those among the parameters."""
+    ) -> tuple[RateMap, RateMap]:
+        """From those that are relative to the ones among the parameters."""
         scenario, mean = self.scenario, parameters["recombination_rate"]
         mutation = _vary(
             mutation, parameters["mutation_rate"], scenario.mutation_variation, generator
@@ -185,35 +205,50 @@ class Simulator:
         if mean and (power := scenario.linked_selection.draw_unless_fixed(generator)):
             block = NEAREST_SWEEPS * scenario.window_size
             mutation = product(mutation, linked_diversity(recombination, mean, power, block))
-        conversion = scenario.conversion_rate.draw_unless_fixed(generator)
-        genotypes, onsets = simulate_pieces(
-            self._pieces(history, sweeps, generator),
-            scenario.sample_size,
-            mutation,
-            recombination,
-            (conversion, scenario.conversion_length),
-            generator,
-        )
-        if share := scenario.introgressed_snps.draw_unless_fixed(generator):
-            genotypes = add_tracts(genotypes, share, scenario.introgressed_length, generator)
-        return genotypes, onsets
+        return mutation, recombination
 
-    def _with_decoy(
+    def _draw_decoy(
+        self, sweeps: list[Sweep], parameters: dict[str, float], generator: np.random.Generator
+    ) -> Decoy | None:
+        """If the scenario has any, the parameters gain its kind and place, or NaN."""
+        scenario, decoy, sites = self.scenario, None, [sweep.position for sweep in sweeps]
+        if share := scenario.observation.decoy_fraction:
+            if generator.random() < share:
+                decoy = draw_decoy(scenario.segment_length, scenario.window_size, sites, generator)
+            parameters |= {f"decoy_{name}": getattr(decoy, name, np.nan) for name in Decoy._fields}
+        return decoy
+
+    def _observe(
         self,
         genotypes: Genotypes,
-        sweeps: list[Sweep],
         template: Genotypes | None,
-        parameters: dict[str, float],
+        decoy: Decoy | None,
         generator: np.random.Generator,
+        *,
+        training: bool,
     ) -> Genotypes:
-        """The parameters gain its kind and place, or NaN."""
-        decoy, sites = None, [sweep.position for sweep in sweeps]
-        if generator.random() < self.scenario.observation.decoy_fraction:
-            decoy = draw_decoy(genotypes.end, self.scenario.window_size, sites, generator)
-        parameters |= {f"decoy_{name}": getattr(decoy, name, np.nan) for name in Decoy._fields}
-        if decoy is None:
-            return genotypes
-        return add_decoy(genotypes, decoy, (template or genotypes).ploidy, generator).segregating()
+        scenario, seen, frame = self.scenario, self.scenario.observation, self.scenario.frame_length
+        if second := scenario.contrast:
+            templates = template, self._chained(self._second_templates, 0, generator)
+            both = scenario.sample_size, (seen, second.observation), templates, decoy
+            return observe_pair(
+                genotypes, *both, generator, for_training=training, frame_length=frame
+            )
+        if decoy:
+            ploidy = (template or genotypes).ploidy
+            genotypes = add_decoy(genotypes, decoy, ploidy, generator).segregating()
+        return observe(
+            genotypes, seen, template, generator, for_training=training, frame_length=frame
+        )
+
+    def _chained(
+        self, templates: list[Genotypes], cut: int, generator: np.random.Generator
+    ) -> Genotypes | None:
+        """Some of them end to end, as long as a segment after so many bases are cut off."""
+        length = self.scenario.segment_length
+        frames = range(-(-(cut + length) // self.scenario.frame_length))
+        drawn = [each for _ in frames if (each := draw_template(templates, generator))]
+        return chained_templates(drawn, cut, length) if drawn else None
 
     def _laid_around(
         self, start: int, generator: np.random.Generator
@@ -229,9 +264,7 @@ class Simulator:
         mutation, recombination = (
             RateMap.chained([each] * frames).within(cut, cut + length) for each in self.profiles
         )
-        templates = self._own_templates
-        drawn = [each for _ in range(frames) if (each := draw_template(templates, generator))]
-        template = chained_templates(drawn, cut, length) if drawn else None
+        template = self._chained(self._own_templates, cut, generator)
         if template and scenario.observation.mean_map_rate:
             relative = template.genetic_map / [1, scenario.observation.mean_map_rate]
             recombination = product(recombination, RateMap.from_cumulative(relative, length))
@@ -244,11 +277,39 @@ class Simulator:
         if len(sweeps) == 2:
             return between_sweeps(history, *sweeps)
         if sweeps or not scenario.background_fraction:
-            return [Piece(0, history, *sweeps)]
+            return [Piece(0, history, next(iter(sweeps), None))]
         frames = round(scenario.segment_windows / WINDOWS_PER_FRAME)
         count = generator.binomial(frames, scenario.background_fraction)
         middles = np.sort(generator.uniform(0, scenario.segment_length, count))
         return with_background_selection(history, middles, scenario.window_size, generator)
+
+    def _paired_pieces(
+        self,
+        history: SizeHistory,
+        sweeps: list[Sweep],
+        purpose: str,
+        parameters: dict[str, float],
+        generator: np.random.Generator,
+    ) -> list[Piece]:
+        """The parameters gain each sweep's `contrast_frequency`: its allele's in the second."""
+        scenario, alone = self.scenario, None
+        assert scenario.contrast
+        history, contrast = draw_pair(
+            history, scenario.contrast, parameters["size_factor"], generator
+        )
+
+        def draw(position: float) -> Sweep:
+            return self._sweep_at(position, generator, soft=generator.random() < 0.5)
+
+        if not sweeps and generator.random() < _SWEPT_IN_SECOND.get(purpose, 0):
+            site = generator.uniform(0, scenario.segment_length)
+            alone = swept_in_second(history, contrast, site, draw, generator)
+        plain = self._pieces(history, sweeps, generator)
+        pieces = [alone] if alone else paired(plain, history, contrast, draw, generator)
+        reached = {each.sweep: each.paths.frequencies[1, 0] for each in pieces if each.paths}
+        for prefix, sweep in itertools.zip_longest(("", "second_"), sweeps):
+            parameters[f"{prefix}contrast_frequency"] = reached[sweep] if sweep else np.nan
+        return pieces
 
     def _draw_sweep(self, label: str, index: int, generator: np.random.Generator) -> Sweep:
         priors = self.scenario.sweeps

@@ -10,6 +10,7 @@ from sweepflow.core import intervals
 from sweepflow.core.genotypes import Genotypes
 from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
+from sweepflow.simulation.coalescent.contrast import Contrast, Paths
 from sweepflow.simulation.coalescent.locus import simulate_locus
 from sweepflow.simulation.coalescent.trajectory import Sweep, draw_trajectory
 
@@ -27,6 +28,8 @@ class Piece(NamedTuple):
     start: int
     history: SizeHistory
     sweep: Sweep | None = None
+    contrast: Contrast | None = None
+    paths: Paths | None = None
 
 
 def between_sweeps(history: SizeHistory, one: Sweep, other: Sweep) -> list[Piece]:
@@ -67,6 +70,10 @@ def linked_diversity(recombination: RateMap, mean: float, power: float, block: i
     return RateMap(edges, np.clip(local / mean, *_LINKED_RATES) ** power)
 
 
+def _moved(sweep: Sweep | None, start: int) -> Sweep | None:
+    return sweep and replace(sweep, position=sweep.position - start)
+
+
 def simulate_pieces(
     pieces: Sequence[Piece],
     sample_size: int,
@@ -77,10 +84,13 @@ def simulate_pieces(
 ) -> tuple[Genotypes, dict[Sweep, float]]:
     """Also each sweep's onset. Genealogies are independent, as on the two sides of a hotspot."""
     length, positions, alleles, onsets = int(mutation.edges[-1]), [], [], {}
-    for (start, history, sweep), following in zip(pieces, [*pieces[1:], None], strict=True):
+    for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
+        start, history, sweep, contrast, paths = piece
         if (end := min(following.start, length) if following else length) > start:
             trajectory = None
-            if sweep:
+            if sweep and paths:
+                onsets[sweep] = paths.onset
+            elif sweep:
                 trajectory = draw_trajectory(sweep, history, generator)
                 onsets[sweep] = trajectory.onset
             made = simulate_locus(
@@ -90,14 +100,19 @@ def simulate_pieces(
                 mutation_rate=mutation.within(start, end),
                 recombination_rate=recombination.within(start, end),
                 conversion=conversion,
-                sweep=sweep and replace(sweep, position=sweep.position - start),
+                sweep=_moved(sweep, start),
+                contrast=contrast and replace(contrast, sweep=_moved(contrast.sweep, start)),
+                paths=paths,
                 trajectory=trajectory,
                 seed=generator,
             )
             positions.append(made.positions + start)
             alleles.append(made.alleles)
     genotypes = Genotypes.complete(
-        np.concatenate(positions), np.concatenate(alleles), chromosomes=sample_size, length=length
+        np.concatenate(positions),
+        np.concatenate(alleles),
+        chromosomes=made.chromosomes,
+        length=length,
     )
     return genotypes, onsets
 

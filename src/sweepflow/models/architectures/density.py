@@ -7,17 +7,16 @@ likely than the site beside it. A window's classes and a sweep's position are bo
 
 import functools
 import math
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import logsumexp, softmax
 
 from sweepflow.core.frames import CENTRAL_WINDOW, NEAREST_SWEEPS, SWEEP_CLASSES, WINDOWS_PER_FRAME
+from sweepflow.features.definition import Definition
 from sweepflow.features.frames import Frames
 from sweepflow.features.names import (
-    BIN_CHANNELS,
     BINS_PER_WINDOW,
-    CELL_CHANNELS,
     CELLS_PER_WINDOW,
     DERIVED_CHANNELS,
     SPAN_NAMES,
@@ -33,7 +32,9 @@ from sweepflow.runtime.progress import progress
 _SCHEDULE = network.Schedule(
     epochs=13, least_steps=200, batch_size=32, rate=1e-2, weight_decay=0.3, fused=True
 )
-_PARAMETER_WEIGHT, _DECOY_WEIGHT = 0.5, 0.1
+# Two populations hold more to learn.
+_WITH_CONTRAST = replace(_SCHEDULE, epochs=22)
+_PARAMETER_WEIGHT, _DECOY_WEIGHT, _SHARING_WEIGHT = 0.5, 0.1, 1.0
 # The steps of the convolutions, in bins. They reach no farther than the examples did.
 _FRAME_STEPS, _SEGMENT_STEPS = (1, 3, 9, 12, 2), (1, 3, 9, 27, 2)
 _ARRAYS = {"windows": ("statistics", "spans"), "bins": ("bins",), "cells": ("cells",)}
@@ -64,12 +65,9 @@ def _scaled(
     return network.scaled(_compressed(_channels(windows, rows), weights), weights)
 
 
-def input_names(statistics: Sequence[str]) -> dict[str, list[str]]:
-    return {
-        "windows": [*statistics, *SPAN_NAMES],
-        "bins": [*BIN_CHANNELS],
-        "cells": [*CELL_CHANNELS],
-    }
+def input_names(definition: Definition) -> dict[str, list[str]]:
+    own = {name: [*definition.channels[name]] for name in ("bins", "cells")}
+    return {"windows": [*definition.names, *SPAN_NAMES]} | own
 
 
 def reach(weights: network.Arrays) -> int:
@@ -79,7 +77,8 @@ def reach(weights: network.Arrays) -> int:
 
 def _network(weights: network.Arrays) -> keras.Model:
     widths = [len(weights[f"scale/{name}"]) for name in _ARRAYS]
-    return build(widths, weights["steps"].tolist(), max(len(weights["edges"]), 1))
+    parameters = max(len(weights["edges"]), 1)
+    return build(widths, weights["steps"].tolist(), parameters, contrast="contrast" in weights)
 
 
 def _loss(
@@ -89,7 +88,7 @@ def _loss(
 
     log_odds: see `Truth.log_odds`.
     """
-    (curve, heads, likeness), (places, kinds, ranges, steps, decoys) = outputs, truth
+    (curve, heads, likeness), (places, kinds, ranges, steps, decoys, shares) = outputs, truth
     (of_one, of_two), count, rows = log_odds, len(log_odds[0]), places.shape[0]
     evidence = tf.reduce_logsumexp(curve, axis=(2, 3)) - math.log(_OUTCOMES)
     left, right = np.nonzero(np.tri(count, k=-NEAREST_SWEEPS - 1).T)
@@ -106,10 +105,14 @@ def _loss(
     true = tf.reduce_sum(outcomes * tf.reshape(curve, (rows, 1, -1)))
     true -= tf.reduce_sum(shared * tf.nn.relu(swept @ ends.astype(np.float32) - 1))
 
-    logits = tf.reshape(tf.one_hot(places // PLACES + steps, count) @ heads, (rows, 2, -1, RANGES))
+    heads, split = tf.one_hot(places // PLACES + steps, count) @ heads, ranges.shape[2] * RANGES
+    logits, of_sharing = tf.reshape(heads[..., :split], (rows, 2, -1, RANGES)), heads[..., split:]
+    sharing = tf.reduce_sum(
+        abs(shares)[..., None] * -tf.math.softplus(-shares[..., None] * of_sharing)
+    )
     parameters = tf.reduce_sum(tf.one_hot(ranges, RANGES) * tf.nn.log_softmax(logits))
     flags = tf.reduce_sum(tf.one_hot(decoys, likeness.shape[-1]) * tf.nn.log_softmax(likeness))
-    others = _PARAMETER_WEIGHT * parameters + _DECOY_WEIGHT * flags
+    others = _PARAMETER_WEIGHT * parameters + _DECOY_WEIGHT * flags + _SHARING_WEIGHT * sharing
     return (tf.reduce_sum(total) - true - others) / rows
 
 
@@ -125,6 +128,8 @@ def train(training: Features, validation: Features, seed: int) -> dict[str, np.n
     weights |= network.fit_scaling(_compressed(sample, weights), _WINDOWS_FOR_SCALING)
     steps = _SEGMENT_STEPS if truth.windows > WINDOWS_PER_FRAME else _FRAME_STEPS
     weights |= {"edges": truth.edges, "steps": np.array(steps)}
+    if training.definition.contrast_chromosomes:
+        weights["contrast"] = np.array(True)
     inputs = [np.empty((rows.size, *each.shape[1:]), np.float16) for each in sample.values()]
     for first in range(0, rows.size, _WINDOWS_AT_ONCE):
         some = slice(first, first + _WINDOWS_AT_ONCE)
@@ -134,12 +139,13 @@ def train(training: Features, validation: Features, seed: int) -> dict[str, np.n
     inputs = [each.reshape(len(rows), -1, each.shape[-1]) for each in inputs]
 
     # A contig may lack the ancestral alleles that the others have. An unknown value is 0.
-    derived = [CELL_CHANNELS.index(name) for name in DERIVED_CHANNELS]
+    derived = [name.endswith(DERIVED_CHANNELS) for name in training.definition.channels["cells"]]
     inputs[-1][::_ONE_UNPOLARISED_IN, :, derived] = 0
 
     model, loss = _network(weights), functools.partial(_loss, log_odds=truth.log_odds())
+    schedule = _WITH_CONTRAST if "contrast" in weights else _SCHEDULE
     network.fit(
-        model, _SCHEDULE, loss, inputs, functools.partial(truth.of_batch, generator=generator), seed
+        model, schedule, loss, inputs, functools.partial(truth.of_batch, generator=generator), seed
     )
     weights |= network.stored_weights(model)
     return weights | {"sharpness": np.array(_sharpness(weights, validation))}
@@ -223,17 +229,23 @@ class Scanner:
 
 
 def predict(weights: network.Arrays, frames: Frames) -> dict[str, np.ndarray]:
-    """positions: (rows, 3), see `position_quantiles`. decoys: (rows, DECOYS), probabilities."""
+    """positions: (rows, 3), see `position_quantiles`. decoys: (rows, DECOYS), probabilities.
+
+    shared: with a contrast, (rows, 1), the logit that a sweep there is in that population too.
+    """
     scanner, order = Scanner.of(weights), np.argsort(frames.stretches[:, 0], kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(frames.stretches[order, 0])) + 1)
-    logits, ranges, positions, decoys = [], [], [], []
+    logits, ranges, positions, decoys, shared = [], [], [], [], []
+    split = max(len(weights["edges"]), 1) * RANGES
     for rows in progress(groups, "Scanning", "stretches"):
         first, end = frames.stretches[rows[0]]
         curve, heads, classes, likeness = scanner.scan(frames.windows, first, end)
         centres = frames.centres[rows] - first
         logits.append(classes[centres - CENTRAL_WINDOW])
-        ranges.append(heads[centres].reshape(len(rows), -1, RANGES))
+        ranges.append(heads[centres, :split].reshape(len(rows), -1, RANGES))
+        shared.append(heads[centres, split:])
         positions.append(position_quantiles(weights["sharpness"] * curve, centres))
         decoys.append(softmax(likeness[centres], axis=1)[:, 1:])
     found = {"logits": logits, "range_logits": ranges, "positions": positions, "decoys": decoys}
+    found |= {"shared": shared} if "contrast" in weights else {}
     return {name: np.concatenate(parts)[np.argsort(order)] for name, parts in found.items()}

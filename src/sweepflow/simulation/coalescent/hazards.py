@@ -25,6 +25,7 @@ class Hazards(NamedTuple):
 
     rates, cumulative: (5, steps), within each step and up to its start.
     origin: when the allele arose, at the start of step `origin_step`; 0 without a sweep.
+    split_step: where a second population joins the first, or else 0; see `two_populations`.
     older: the row for the time before that. It is `PLAIN` if the origin is only that of `felt_at`.
     """
 
@@ -34,18 +35,20 @@ class Hazards(NamedTuple):
     origin: float
     origin_step: int
     older: int
+    split_step: int
 
 
 def tabulate(history: SizeHistory, trajectory: Trajectory | None) -> Hazards:
     if trajectory is None:
-        return _tabulate(overlay(history.starts, history.sizes, np.zeros(1), np.zeros(1)), 0.0)
+        return of_steps(overlay(history.starts, history.sizes, np.zeros(1), np.zeros(1)), 0.0)
     times = np.concatenate([[0.0], trajectory.times])
     frequencies = np.concatenate([[1.0], trajectory.frequencies, [0.0]])
-    return _tabulate(overlay(history.starts, history.sizes, times, frequencies), times[-1])
+    return of_steps(overlay(history.starts, history.sizes, times, frequencies), times[-1])
 
 
 @kernel()
-def _tabulate(steps: np.ndarray, origin: float) -> Hazards:
+def of_steps(steps: np.ndarray, origin: float) -> Hazards:
+    """steps: (3, steps), their starts, sizes and frequencies."""
     times, sizes, frequencies = steps[0], steps[1], steps[2]
     rates, cumulative = np.zeros((5, len(times))), np.zeros((5, len(times)))
     origin_step = 0
@@ -58,7 +61,7 @@ def _tabulate(steps: np.ndarray, origin: float) -> Hazards:
         for row in range(5 if step else 0):
             duration = times[step] - times[step - 1]
             cumulative[row, step] = cumulative[row, step - 1] + rates[row, step - 1] * duration
-    return Hazards(times, rates, cumulative, origin, origin_step, 0)
+    return Hazards(times, rates, cumulative, origin, origin_step, 0, 0)
 
 
 @kernel(allocates=False)
@@ -90,9 +93,8 @@ def felt_at(hazards: Hazards, distance: float) -> Hazards:
     if last == 0 or escapes[last - 1] * distance <= _MOST_ESCAPES:
         return hazards
     step = last_not_above(escapes, 0, last - 1, _MOST_ESCAPES / distance) + 1
-    return Hazards(
-        hazards.times, hazards.rates, hazards.cumulative, hazards.times[step], step, PLAIN
-    )
+    times, rates, cumulative = hazards.times, hazards.rates, hazards.cumulative
+    return Hazards(times, rates, cumulative, times[step], step, PLAIN, hazards.split_step)
 
 
 @kernel(allocates=False, inline=True)

@@ -7,11 +7,13 @@ from sweepflow.core.genotypes import Genotypes, pack_bits
 from sweepflow.core.history import SizeHistory
 from sweepflow.core.rates import RateMap
 from sweepflow.runtime.compiled import kernel
+from sweepflow.simulation.coalescent.contrast import Contrast, Paths, draw_paths
 from sweepflow.simulation.coalescent.conversion import walk_with_conversion
 from sweepflow.simulation.coalescent.hazards import Hazards, most_switches, tabulate
 from sweepflow.simulation.coalescent.step_functions import overlay
 from sweepflow.simulation.coalescent.trajectory import Sweep, Trajectory, draw_trajectory
 from sweepflow.simulation.coalescent.tree import Tree, copy_of, unjoined_samples
+from sweepflow.simulation.coalescent.two_populations import room_until_split, tabulate_both
 from sweepflow.simulation.coalescent.walk import thread_samples
 
 _MUTATIONS_PER_CHUNK = 4096
@@ -27,6 +29,8 @@ def simulate_locus(
     conversion: tuple[float, float] = (0, 0),
     sweep: Sweep | None = None,
     trajectory: Trajectory | None = None,
+    contrast: Contrast | None = None,
+    paths: Paths | None = None,
     seed: int | np.random.Generator,
 ) -> Genotypes:
     """Simulate `sample_size` chromosomes on `length` bp, neutral or with one sweep.
@@ -35,25 +39,37 @@ def simulate_locus(
     recombination rate is the locus's mean. Every mutation gets a base of its own, and the favoured
     one is a SNP too unless all or none of the sample have it. `trajectory` replaces the one that
     would be drawn for the sweep. `conversion` is the rate at which tracts of gene conversion begin,
-    and their mean length.
+    and their mean length. The chromosomes of a `contrast` come after the first population's, and
+    `paths` replace the frequencies that would be drawn for both.
     """
     if sample_size < 2:
         raise ValueError("sample_size must be at least 2")
     generator = np.random.default_rng(seed)
     mutation, recombination = _as_map(mutation_rate, length), _as_map(recombination_rate, length)
-    if sweep is not None and trajectory is None:
+    if sweep is not None and trajectory is None and paths is None:
         trajectory = draw_trajectory(sweep, history, generator)
-    hazards = tabulate(history, trajectory)
+    sites = {each.position for each in (sweep, contrast and contrast.sweep) if each}
+    if len(sites) > 1:
+        raise ValueError("the sweeps of both populations must be at one position")
 
-    site, final_frequency = (sweep.position, sweep.final_frequency) if sweep else (0, 0)
+    site = max(sites, default=0)
     start = float(min(max(site, 0), length))
     mean_rate = recombination.mean()
     distance = abs(site - start) * mean_rate
     rates = overlay(recombination.edges, recombination.rates, mutation.edges, mutation.rates)
     tracts = (float(conversion[0]), float(conversion[1]))
     farthest = distance + length * mean_rate + 3 * tracts[0] * tracts[1]
-    tree = unjoined_samples(sample_size, most_switches(hazards, farthest))
-    tree.first_label[:sample_size] = carriers = generator.random(sample_size) < final_frequency
+    frequencies, room = np.full(sample_size, sweep.final_frequency if sweep else 0), 0
+    if contrast is None:
+        hazards = tabulate(history, trajectory)
+    else:
+        paths = paths or draw_paths(sweep, trajectory, history, contrast, generator)
+        hazards, room = tabulate_both(paths, contrast), room_until_split(paths, contrast, farthest)
+        frequencies = np.repeat(paths.frequencies[:, 0], [sample_size, contrast.sample_size])
+    chromosomes = len(frequencies)
+    tree = unjoined_samples(chromosomes, room + most_switches(hazards, farthest))
+    tree.first_label[:chromosomes] = carriers = generator.random(chromosomes) < frequencies
+    tree.first_population[sample_size:chromosomes] = 1
     positions, rows = _walk_both_ways(
         tree, hazards, rates, tracts, start, length, distance, generator
     )
@@ -62,12 +78,12 @@ def simulate_locus(
             f"{len(positions):,} mutations do not fit on {length:,} bp. Lower the mutation rate "
             "or the population size."
         )
-    if sweep and 0 <= site < length:
+    if sites and 0 <= site < length:
         before, after = np.searchsorted(positions, [int(site), int(site) + 1])
-        own = int(0 < carriers.sum() < sample_size)
+        own = int(0 < carriers.sum() < chromosomes)
         positions = np.concatenate([positions[:before], np.full(own, int(site)), positions[after:]])
         rows = np.vstack([rows[:before], pack_bits(carriers[None])[:own], rows[after:]])
-    return Genotypes.complete(positions, rows, chromosomes=sample_size, length=length)
+    return Genotypes.complete(positions, rows, chromosomes=chromosomes, length=length)
 
 
 def _as_map(rate: float | RateMap, length: int) -> RateMap:

@@ -23,6 +23,7 @@ class Tree(NamedTuple):
     descendants: the samples below each node as a bit set, which is a mutation's genotype row.
     first_label, switches, switch_count: each branch's label at its node, and the rising times
         at which the label changes. Past the allele's origin, labels mean nothing.
+    first_population: with two, that of each node which is younger than their split.
     root: an array of one, so that kernels can change it.
     """
 
@@ -35,6 +36,7 @@ class Tree(NamedTuple):
     first_label: np.ndarray
     switches: np.ndarray
     switch_count: np.ndarray
+    first_population: np.ndarray
     root: np.ndarray
 
 
@@ -55,6 +57,7 @@ def unjoined_samples(chromosomes: int, most_switches: int) -> Tree:
         first_label=np.zeros(rows, dtype=np.int64),
         switches=np.empty((rows, most_switches)),
         switch_count=np.zeros(rows, dtype=np.int64),
+        first_population=np.zeros(rows, dtype=np.int64),
         root=np.zeros(1, dtype=np.int64),
     )
 
@@ -71,6 +74,7 @@ def copy_of(tree: Tree) -> Tree:
         tree.first_label.copy(),
         tree.switches.copy(),
         tree.switch_count.copy(),
+        tree.first_population.copy(),
         tree.root.copy(),
     )
 
@@ -78,6 +82,14 @@ def copy_of(tree: Tree) -> Tree:
 @kernel(allocates=False, inline=True)
 def total_length(tree: Tree) -> float:
     return tree.ranked_time.sum() + tree.ranked_time[0]
+
+
+@kernel(allocates=False, inline=True)
+def lineages_at(tree: Tree, lineages: int, time: float) -> int:
+    """The number of lineages at a time, given the number at a more recent one."""
+    while lineages > 1 and tree.ranked_time[np.uint64(lineages - 2)] <= time:
+        lineages -= 1
+    return lineages
 
 
 @kernel(allocates=False, inline=True)

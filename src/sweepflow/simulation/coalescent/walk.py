@@ -27,11 +27,17 @@ from sweepflow.simulation.coalescent.tree import (
     attach,
     detach,
     label_at,
+    lineages_at,
     point_at,
     random_branch,
     rerank,
     switches_until,
     total_length,
+)
+from sweepflow.simulation.coalescent.two_populations import (
+    follow_to_split,
+    frequency_in,
+    population_at,
 )
 
 
@@ -41,8 +47,11 @@ def _draw_path_above_root(
 ) -> None:
     root = tree.root[0]
     label, time = tree.first_label[root], tree.time[root]
-    step = last_not_above(hazards.times, 0, hazards.origin_step, time)
+    step = last_not_above(hazards.times, 0, max(hazards.origin_step, hazards.split_step), time)
     tree.switch_count[root] = 0
+    if step < hazards.split_step:
+        state = tree.first_population[root], label, step, time
+        _, label, step, time = follow_to_split(tree, hazards, distance, 0, state, root, generator)
     while True:
         budget = generator.standard_exponential() / distance
         step, time = next_switch(hazards, label, step, time, budget)
@@ -50,14 +59,6 @@ def _draw_path_above_root(
             return
         add_switch(tree, root, time)
         label ^= 1
-
-
-@kernel(allocates=False, inline=True)
-def _lineages_at(tree: Tree, lineages: int, time: float) -> int:
-    """The number of lineages at a time, given the number at a more recent one."""
-    while lineages > 1 and tree.ranked_time[np.uint64(lineages - 2)] <= time:
-        lineages -= 1
-    return lineages
 
 
 @kernel(allocates=False)
@@ -78,18 +79,25 @@ def _float(
     hazards: Hazards,
     distance: float,
     lineages: int,
-    label: int,
-    step: int,
-    time: float,
+    state: tuple[int, int, int, float],
     generator: np.random.Generator,
 ) -> tuple[int, float]:
     """Follow a lineage back until it joins the tree. Returns the branch and the time.
 
     Joins are proposed as if every lineage had the floating one's label and none coalesced, and
     are then thinned. Its changes of label are added to the FLOATING row.
+    state: its population, label, step and time.
     """
-    if tree.time[tree.root[0]] < hazards.origin:
+    _, label, step, time = state
+    if tree.time[tree.root[0]] < max(hazards.origin, hazards.times[hazards.split_step]):
         _draw_path_above_root(tree, hazards, distance, generator)
+    if step < hazards.split_step:
+        branch, label, step, time = follow_to_split(
+            tree, hazards, distance, lineages, state, FLOATING, generator
+        )
+        if branch != NO_NODE:
+            return branch, time
+        lineages = lineages_at(tree, lineages, time)
     budget = generator.standard_exponential()
     while True:
         labelled = step < hazards.origin_step
@@ -104,7 +112,7 @@ def _float(
             hazard += budget / lineages
             step, proposed = invert(hazards, row, step, switch_step, hazard)
             time = max(time, proposed)
-            bound, lineages = lineages, _lineages_at(tree, lineages, time)
+            bound, lineages = lineages, lineages_at(tree, lineages, time)
             if lineages == bound or generator.random() * bound < lineages:
                 branch = random_branch(tree, lineages, time, generator)
                 if not labelled or label_at(tree, branch, time) == label:
@@ -112,7 +120,7 @@ def _float(
             budget = generator.standard_exponential()
         budget = max(budget - (limit - hazard) * lineages, 0.0)
         step, time = switch_step, max(time, switch_time)
-        lineages = _lineages_at(tree, lineages, time)
+        lineages = lineages_at(tree, lineages, time)
         if step < hazards.origin_step:
             add_switch(tree, FLOATING, time)
             label ^= 1
@@ -132,8 +140,10 @@ def thread_samples(
     chromosomes, hazards = len(tree.ranked), felt_at(hazards, distance)
     for sample in range(1, chromosomes):
         tree.switch_count[FLOATING] = 0
-        label = tree.first_label[sample]
-        target, time = _float(tree, hazards, distance, sample, label, 0, 0.0, generator)
+        state = tree.first_population[sample], tree.first_label[sample], 0, 0.0
+        target, time = _float(tree, hazards, distance, sample, state, generator)
+        if hazards.split_step:
+            tree.first_population[chromosomes + sample - 1] = population_at(tree, target, time)
         append_switches(tree, sample, FLOATING, 0)
         attach(tree, sample, chromosomes + sample - 1, target, time)
         rerank(tree, chromosomes + sample - 1, sample - 1)
@@ -152,14 +162,20 @@ def _cross_over(
     """Cut a branch at a time and let it rejoin the tree. Returns the change in tree length."""
     tree.switch_count[FLOATING] = 0
     kept, label = switches_until(tree, branch, time), 0
+    apart = time < hazards.times[hazards.split_step]
+    population = population_at(tree, branch, time) if apart else 0
     if time < hazards.origin:
         step = last_not_above(hazards.times, 0, hazards.origin_step - 1, time)
-        label = int(generator.random() < hazards.rates[SWITCH, step])
+        share = frequency_in(hazards, population, step) if apart else hazards.rates[SWITCH, step]
+        label = int(generator.random() < share)
         if label != tree.first_label[branch] ^ (kept & 1):
             add_switch(tree, FLOATING, time)
     else:
         step = last_not_above(hazards.times, hazards.origin_step, len(hazards.times) - 1, time)
-    target, joined = _float(tree, hazards, distance, lineages, label, step, time, generator)
+    state = population, label, step, time
+    target, joined = _float(tree, hazards, distance, lineages, state, generator)
+    if apart:
+        population = population_at(tree, target, joined)
 
     if target == branch:
         append_switches(tree, FLOATING, branch, switches_until(tree, branch, joined))
@@ -175,6 +191,7 @@ def _cross_over(
     before = tree.time[parent] + tree.ranked_time[0]
     sibling = detach(tree, branch)
     attach(tree, branch, parent, sibling if target == parent else target, joined)
+    tree.first_population[parent] = population
     rerank(tree, parent, rank)
     tree.switch_count[tree.root[0]] = 0
     return joined + tree.ranked_time[0] - before
