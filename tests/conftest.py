@@ -1,8 +1,11 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+# As in a command, before NumPy is loaded. The tests' own two processes take both cores.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -169,7 +169,7 @@ def test_a_phased_run_finds_a_sweep_and_its_model_refuses_unphased_features(tmp_
     api.write_vcf(vcf, [swept])
     options = ("--phased", "--replicates", 150, "--threads", 1, "--outdir", out)
     sweepflow("run", "--vcf", vcf, *scenario, *options)
-    assert list(read_rows(out / "all/windows.tsv")[0])[-15:] == list(POLARISED_STATISTICS)
+    assert list(read_rows(out / "all/windows.tsv")[0])[-16:] == [*POLARISED_STATISTICS, "nsl"]
     assert abs(int(read_rows(out / "all/sweeps.tsv")[0]["peak"]) - 305_000) < 15_000
     assert "H12, haplotype homozygosity" in (out / "report.html").read_text()
 

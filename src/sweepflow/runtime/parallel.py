@@ -17,6 +17,8 @@ from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from sweepflow.core.errors import WorkerKilled
 from sweepflow.runtime.progress import Progress, progress
 
@@ -60,10 +62,14 @@ def aside(function: Callable[[int], object], threads: int) -> Iterator[None]:
 
 @contextlib.contextmanager
 def kept_workers() -> Iterator[None]:
-    """Within this block workers wait for more work, since each takes a second or two to start."""
+    """Within this block workers wait for more work, since each takes a second or two to start.
+
+    This process then multiplies matrices on one thread as they do, since more round otherwise.
+    """
     _kept.append(_kept[0] if _kept else [])
     try:
-        yield
+        with threadpool_limits(1):
+            yield
     finally:
         idle = _kept.pop()
         for _, ending in () if _kept else idle:

@@ -16,6 +16,9 @@ from sweepflow.runtime.compiled import kernel
 _RARE = 0.1
 # In differences between two chromosomes. It keeps Fst near 0 where there are few.
 _LEAST_DIVERGENCE = 1.0
+# Shared lengths compare at most so many, at the SNPs that so many chromosomes would show. They
+# then cost no more in a large sample, and its many rare alleles do not cut them short.
+_MOST_COMPARED = 64
 # The first channels are sums, the next is Fst, and the rest are the highest values.
 _SUMS = DIFFERENCE_CHANNELS.index("Fst")
 
@@ -81,9 +84,12 @@ def difference_statistics(
     accessible = first.accessible
     joint, results = joint.select(intervals.contains(accessible, joint.positions)), []
     shares, differences = joint.frequencies, joint.differences()
-    lengths = np.log(
-        [shared_lengths(each, joint.positions, phased=phased) for each in (first, second)]
-    )
+    common = abs(shares.mean(axis=0) - 0.5) <= 0.5 - 1 / _MOST_COMPARED
+    lengths = np.full((2, 1 + common.sum()), np.nan)
+    for row, each in zip(lengths, (first, second), strict=True):
+        row[1:] = shared_lengths(each, joint.positions[common], phased=phased, most=_MOST_COMPARED)
+    # A rarer SNP has the lengths of the last common one, or else of the first.
+    lengths = np.log(lengths[:, np.maximum(np.cumsum(common), common.any())], order="C")
     for count in parts:
         cuts = (
             edges[0] + np.arange(count * (len(edges) - 1) + 1) * int(edges[1] - edges[0]) // count

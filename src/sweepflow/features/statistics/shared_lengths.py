@@ -8,7 +8,7 @@ neighbours between them do. So a SNP costs as much as the sample is large, and n
 import numpy as np
 
 from sweepflow.core.contrast import rows_of
-from sweepflow.core.genotypes import Genotypes
+from sweepflow.core.genotypes import MOST_CHROMOSOMES, Genotypes
 from sweepflow.runtime.compiled import kernel
 
 # As in selscan: the SNPs to each side that count, and the least minor frequency for nSL.
@@ -18,14 +18,21 @@ _ONE = np.uint64(1)
 
 @kernel()
 def _add_side(
-    alleles: np.ndarray, rows: np.ndarray, units: int, width: int, reach: int, sums: np.ndarray
+    alleles: np.ndarray,
+    rows: np.ndarray,
+    chosen: np.ndarray,
+    width: int,
+    reach: int,
+    sums: np.ndarray,
 ) -> None:
     """Add what is shared from each SNP back towards the first.
 
     rows: each SNP's in `alleles`, or -1 where all are alike. width: the chromosomes in a unit.
+    chosen: the units that are compared.
     sums: (SNPs, 2, 3): by their copies of allele 1, the lengths of all pairs, and the units.
     """
-    order, shared = np.arange(units), np.zeros(units, dtype=np.int64)
+    units = len(chosen)
+    order, shared = chosen.copy(), np.zeros(units, dtype=np.int64)
     sorted_order, sorted_shared = np.empty((3, units), np.int64), np.empty((3, units), np.int64)
     heights, places = np.empty(units + 1, np.int64), np.empty(units + 1, np.int64)
     totals, counts, least = (
@@ -63,14 +70,18 @@ def _add_side(
             sums[snp, 1, kind] = counts[kind]
 
 
-def _shared(snps: Genotypes, rows: np.ndarray, *, phased: bool, reach: int) -> np.ndarray:
+def _shared(
+    snps: Genotypes, rows: np.ndarray, *, phased: bool, reach: int, most: int = MOST_CHROMOSOMES
+) -> np.ndarray:
     """See `_add_side`; both sides count the SNP itself. A missing call has the commoner allele."""
     carriers, called = snps.allele_counts()
     alleles = np.where((2 * carriers > called)[:, None], snps.alleles | snps.missing, snps.alleles)
     width, sums = 1 if phased else 2, np.zeros((len(rows), 2, 3))
-    _add_side(alleles, rows, snps.chromosomes // width, width, reach, sums)
+    units = snps.chromosomes // width
+    chosen = np.arange(min(units, most)) * units // min(units, most)
+    _add_side(alleles, rows, chosen, width, reach, sums)
     sums = sums[::-1].copy()
-    _add_side(alleles, rows[::-1].copy(), snps.chromosomes // width, width, reach, sums)
+    _add_side(alleles, rows[::-1].copy(), chosen, width, reach, sums)
     return sums[::-1]
 
 
@@ -101,10 +112,18 @@ def nsl(snps: Genotypes, *, phased: bool = False, reach: int = REACH) -> np.ndar
 
 
 def shared_lengths(
-    snps: Genotypes, positions: np.ndarray, *, phased: bool, reach: int = REACH
+    snps: Genotypes,
+    positions: np.ndarray,
+    *,
+    phased: bool,
+    reach: int = REACH,
+    most: int = MOST_CHROMOSOMES,
 ) -> np.ndarray:
-    """At each of the sorted positions, the mean number of them that two of the sample share."""
-    sums = _shared(snps, rows_of(positions, snps.positions), phased=phased, reach=reach)
+    """At each of the sorted positions, the mean number of them that two of the sample share.
+
+    most: of its individuals or haplotypes, which are then taken evenly through it.
+    """
+    sums = _shared(snps, rows_of(positions, snps.positions), phased=phased, reach=reach, most=most)
     return _mean_length(sums, [0, 1, 2])
 
 
