@@ -3,7 +3,7 @@ PYTHON ?= python3
 NEXTFLOW := $(if $(shell command -v nextflow),,.venv/bin/nextflow)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install demo lint quick test nf-test generate lock verify bench paper paper-nextflow interpretation
+.PHONY: install demo lint quick browser test nf-test generate lock verify bench paper paper-nextflow interpretation
 
 install: .venv/.compiled
 
@@ -19,8 +19,15 @@ lint: .venv/.test-tools
 quick: lint install
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup -m 'not slow'
 
+# For the tests of the report. It is installed only where that needs no password.
+browser:
+	@command -v chromedriver > /dev/null || { test "$$(id -u)" = 0 && apt-get update -qq && \
+		DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+			chromium chromium-driver fonts-liberation > /dev/null; } || \
+		echo "Chromium and chromedriver are not installed, so the browser tests will NOT be run."
+
 test: .venv/.test-tools
-	@$(MAKE) --no-print-directory --jobs 2 install lint $(NEXTFLOW)
+	@$(MAKE) --no-print-directory --jobs 2 install lint browser $(NEXTFLOW)
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup
 	@$(MAKE) --no-print-directory nf-test
 

@@ -18,8 +18,24 @@ def libraryDigest(installation) {
     return installation.text.md5()
 }
 
-def finish(claims) {
-    release(claims)
+// pip builds within the folder that it installs from, and a checkout may be read-only. Nextflow
+// names an environment by its file's text, so the copy's has a digest of the code.
+def copyForConda(copy) {
+    def code = ['bin/*.py', 'src/sweepflow/**.{py,yaml,html,css,js}', '{pyproject.toml,constraints.txt,README.md,LICENSE}'].collectMany { pattern -> files("${projectDir}/${pattern}") }.sort()
+    copy.deleteDir()
+    code.each { path ->
+        def target = copy.resolve(projectDir.relativize(path).toString())
+        target.parent.mkdirs()
+        target.setBytes(path.bytes)
+    }
+    copy.resolve('modules').mkdirs()
+    copy.resolve('modules/environment.yml').setText("${projectDir.resolve('modules/environment.yml').text}# ${code.collect { path -> path.text }.join().md5()}\n")
+}
+
+def finish(ending) {
+    release(ending.claims)
+    ending.summaries.sort().each { id, summary -> log.info((id ? "\nData set ${id}:\n" : '') + summary) }
+    ending.warnings.toUnique().sort().each { line -> log.info(line) }
     failureReport().each { line -> log.error(line) }
 }
 
@@ -29,12 +45,15 @@ workflow {
     }
     else {
         def parameters = checkedParameters(params, args)
-        def claims = []
-        workflow.onComplete = { finish(claims) }
+        def ending = [claims: [], summaries: [:].asSynchronized(), warnings: [].asSynchronized()]
+        workflow.onComplete = { finish(ending) }
+        if ('conda' in workflow.profile.tokenize(',')) {
+            copyForConda(workflow.workDir.resolve('conda/source'))
+        }
 
         VERSIONS()
-        DATA_SETS(parameters, VERSIONS.out.installation.map { installation -> libraryDigest(installation) }, [held: claims])
-        PREPARATION(DATA_SETS.out.sets)
+        DATA_SETS(parameters, VERSIONS.out.installation.map { installation -> libraryDigest(installation) }, ending)
+        PREPARATION(DATA_SETS.out.sets, ending)
         TRAINING(PREPARATION.out.scans)
         SCAN(PREPARATION.out.scans, TRAINING.out.models)
         RESULTS(
@@ -46,6 +65,7 @@ workflow {
             VERSIONS.out.installation,
             VERSIONS.out.versions.mix(PREPARATION.out.versions, TRAINING.out.versions, SCAN.out.versions),
             parameters.outdir,
+            ending,
         )
     }
 }

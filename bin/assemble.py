@@ -20,12 +20,13 @@ class Settings(Options):
 
 
 def main(settings: Settings) -> None:
-    from sweepflow.pipeline.assembly import Assembly, assemble
+    from sweepflow.pipeline.assembly import Assembly, assemble, summary_of
 
     assembly = Assembly.model_validate_json(settings.assembly.read_bytes())
     if settings.outdir.exists():
         raise InputError(f"{settings.outdir}: it is there already. Give a new folder.")
     write_json(settings.out, assemble(assembly, settings.file, settings.earlier, settings.outdir))
+    print(summary_of(assembly, settings.outdir))
 
 
 if __name__ == "__main__":

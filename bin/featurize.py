@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compute the features of genotypes, simulations or ms files."""
+"""Compute the statistics that the classifier reads, of genotypes, simulations or ms files."""
 
 import logging
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Settings(ObservationFile, WindowSize, Shards):
         "INPUT",
     )
     out: Path = output("the features")
-    scenario: str | None = scenario_option("take the window size and filters from it")
+    scenario: str | None = scenario_option("take the window size and filters from them")
     model: Path | None = model_option("make the features that it reads")
     architecture: str | None = architecture_option()
     phased: bool = option(False, "make the statistics of haplotypes, even if the scenario does not")

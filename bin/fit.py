@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit a scenario to extracted genotypes."""
+"""Fit a size history, rates and errors to the genotypes: the scenario to simulate."""
 
 import logging
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Settings(FitOptions, WindowSize, AnyWindowSize, Threads):
     observation: Path | None = output(
         "where to write its file of masks and missing calls; by default beside it", None
     )
-    scenario: str | None = scenario_option("adapt it to the data instead of fitting")
+    scenario: str | None = scenario_option("adapt them to the data instead of fitting")
     model: Path | None = model_option("check that it suits the data, and keep its window size")
 
 

@@ -12,14 +12,16 @@ from sweepflow.simulation.options import SimulationOptions
 
 
 class Settings(ObservationFile, SimulationOptions, Threads):
-    scores: Sequence[Path] = inputs("as for call", "SCORES")
+    scores: Sequence[Path] = inputs(
+        "files from predict, or a population's folder of results", "SCORES"
+    )
     genotypes: Sequence[Path] = option(
         REQUIRED,
-        "those that were scanned, and those of any contrast",
+        "the files from extract that were scanned, and those of any contrast",
         label="Genotypes from sweepflow extract",
         formats="zip",
     )
-    scenario: str = scenario_option("the one that was fitted to them", REQUIRED)
+    scenario: str = scenario_option("those that were fitted to the genotypes", REQUIRED)
     out: Path = output("the ranking, for `call --variants`")
 
 

@@ -3,7 +3,7 @@
 
 from sweepflow.core.errors import PartialFailure
 from sweepflow.core.wording import listing
-from sweepflow.pipeline.command import run_script
+from sweepflow.pipeline.command import Log, run_script
 from sweepflow.pipeline.settings import RunSettings
 
 Settings = RunSettings
@@ -17,7 +17,7 @@ def main(settings: Settings) -> None:
     results = run(settings)
     where = "above" if settings.check else f"in the summary, and in {settings.outdir / FAILURES}"
     if not settings.check:
-        print(closing_summary(results, settings.outdir))
+        print(closing_summary(results, settings.outdir), *Log.warnings, sep="\n")
     elif results.failures:
         print(*failure_lines(results.failures), sep="\n")
     if results.failures:

@@ -16,22 +16,24 @@ from sweepflow.simulation.options import SimulationOptions
 
 
 class Settings(SimulationOptions, KnownOptions, ObservationFile, WindowSize, Shards, Threads):
-    scenario: str = scenario_option("what to simulate", REQUIRED)
+    scenario: str = scenario_option("such as the file from fit", REQUIRED)
     out: Path = output("the replicates")
-    class_: str | None = option(None, "by default all five", choices=CLASSES)
+    class_: str | None = option(
+        None, "the one class to simulate; by default all five", choices=CLASSES
+    )
     null: bool = option(
         False,
-        "make the replicates that `call` tests against, instead of those for training",
+        "make the simulations from which `call` counts false peaks, instead of those for training",
         label="Simulate for the null",
     )
     format: str = option(
         "simulations",
-        "ms and vcf hold single frames, with the drawn parameters in FILE.parameters.tsv",
+        "ms and vcf hold 11 windows each, with the drawn parameters in FILE.parameters.tsv",
         choices=("simulations", "ms", "vcf"),
     )
     architecture: str | None = option(
         None,
-        "the classifier that is to be trained. Any but the default needs only single frames",
+        "the classifier that is to be trained. Any but the default needs shorter simulations",
         label="Classifier",
         choices=tuple(ARCHITECTURES),
     )

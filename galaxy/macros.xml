@@ -1,10 +1,14 @@
 <macros>
     <token name="@TOOL_VERSION@">0.1.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
-    <token name="@PROFILE@">23.2</token>
+    <token name="@PROFILE@">26.0</token>
 
     <xml name="requirements">
+        <edam_topics>
+            <edam_topic>topic_3056</edam_topic>
+        </edam_topics>
         <requirements>
+            <requirement type="package" version="@TOOL_VERSION@">sweepflow</requirement>
             <container type="docker">localhost/sweepflow:@TOOL_VERSION@</container>
         </requirements>
         <yield/>
@@ -23,6 +27,21 @@
 #echo shlex.quote('--' + $name + '=' + str($value))
 #end if
 #end def
+    ]]></token>
+
+    <!-- With its index beside it, a VCF is read by region and in parallel. -->
+    <token name="@LINK_VCFS@"><![CDATA[
+#set $linked = []
+#for $number, $each in enumerate($vcf or [])
+    #set $ending, $index, $suffix = {'vcf_bgzip': ('vcf.gz', 'tabix_index', 'tbi'), 'bcf': ('bcf', 'bcf_index', 'csi')}.get($each.ext, ('vcf', '', ''))
+    #set $link = 'genotypes_%d.%s' % ($number + 1, $ending)
+    #silent $linked.append($link)
+    ln -s '$each' '$link' &&
+    #if $index and $getattr($each.metadata, $index)
+        ## A copy is newer than the data set. An index that is older would be passed over.
+        cp '${getattr($each.metadata, $index)}' '${link}.${suffix}' &&
+    #end if
+#end for
     ]]></token>
 
     <xml name="demography">
@@ -49,12 +68,13 @@
     <xml name="by_population" tokens="name,file,format,label">
         <collection name="@NAME@" type="list" label="${tool.name} on ${on_string}: @LABEL@">
             <discover_datasets pattern="(?P&lt;designation&gt;[^/]+)/@FILE@$" directory="results" recurse="true" match_relative_path="true" format="@FORMAT@"/>
+            <yield/>
         </collection>
     </xml>
     <xml name="report_outputs">
         <data name="report" format="html" from_work_dir="results/report.html" label="${tool.name} on ${on_string}: report"/>
-        <collection name="figures" type="list" label="${tool.name} on ${on_string}: figures and tracks">
-            <discover_datasets pattern="(?P&lt;designation&gt;.+\.(?P&lt;ext&gt;pdf|bedgraph))$" directory="results/figures"/>
+        <collection name="figures" type="list" label="${tool.name} on ${on_string}: figures, tracks and tables">
+            <discover_datasets pattern="(?P&lt;designation&gt;.+\.(?P&lt;ext&gt;pdf|bedgraph|tsv))$" directory="results/figures"/>
         </collection>
     </xml>
 

@@ -1,57 +1,57 @@
 <!-- Made from the declared options by `make generate`. Edit those, and not this file. -->
 <macros>
     <xml name="run_options">
-        <param argument="--vcf" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." type="data" format="vcf,vcf_bgzip,bcf" multiple="true" optional="true" />
-        <param argument="--plink" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." type="data" format="pbed" multiple="true" optional="true" />
-        <param argument="--samples" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." type="data" format="tabular,csv,tsv,txt" optional="true" />
-        <param argument="--population-column" label="Its column of populations" help="The heading or number of its column of populations, if that is unclear; or none." type="text" optional="true">
+        <param argument="--vcf" type="data" format="vcf,vcf_bgzip,bcf" optional="true" multiple="true" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." />
+        <param argument="--plink" type="data" format="pbed" optional="true" multiple="true" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." />
+        <param argument="--samples" type="data" format="tabular,csv,tsv,txt" optional="true" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." />
+        <param argument="--population-column" type="text" optional="true" label="Its column of populations" help="The heading or number of the column of populations in --samples, if unclear; or none.">
             <sanitizer sanitize="false" />
         </param>
         <section name="filters" title="Regions, masks and filters">
-            <param argument="--region" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces." type="text" optional="true">
+            <param argument="--region" type="text" optional="true" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--min-depth" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." type="integer" min="0" max="4294967295" value="0" />
-            <param argument="--min-gq" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." type="integer" min="0" max="4294967295" value="0" />
-            <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
-            <param argument="--mask" label="Accessible bases" help="Where genotypes could be called: BED files to keep, or FASTA in which N is inaccessible." type="data" format="bed,bedgraph,fasta,fasta.gz" multiple="true" optional="true" />
-            <param argument="--mask-keep" label="Values of the mask's accessible rows" help="The values of a mask's accessible rows, if it does not say: such as good, or 10:100." type="text" optional="true">
+            <param argument="--min-depth" type="integer" min="0" max="4294967295" value="0" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." />
+            <param argument="--min-gq" type="integer" min="0" max="4294967295" value="0" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." />
+            <param argument="--contig-aliases" type="data" format="tabular,csv,txt" optional="true" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." />
+            <param argument="--mask" type="data" format="bed,bedgraph,fasta,fasta.gz" optional="true" multiple="true" label="Accessible bases" help="Where genotypes could be called: BED files to keep, or FASTA in which N is inaccessible." />
+            <param argument="--mask-keep" type="text" optional="true" label="Values of the mask's accessible rows" help="Which rows of a --mask are accessible, by their further column: such as good, or 10:100.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--exclude" label="Stretches to leave out" help="BED files of stretches to leave out." type="data" format="bed" multiple="true" optional="true" />
-            <param argument="--ancestral" label="Ancestral bases" help="FASTA files of ancestral bases; without them, INFO/AA where the VCF has it." type="data" format="fasta,fasta.gz" multiple="true" optional="true" />
-            <param argument="--genetic-map" label="Genetic maps" help="Genetic maps, of cumulative cM or of rates." type="data" format="tabular,csv,bedgraph,txt" multiple="true" optional="true" />
-            <param argument="--map-columns" label="Headings for the maps' columns" help="Headings for a map that does not say, such as contig,start,end,cM/Mb; _ skips a column." type="text" optional="true">
+            <param argument="--exclude" type="data" format="bed" optional="true" multiple="true" label="Stretches to leave out" help="BED files of stretches to leave out." />
+            <param argument="--ancestral" type="data" format="fasta,fasta.gz" optional="true" multiple="true" label="Ancestral bases" help="FASTA files of ancestral bases; without them, INFO/AA where the VCF has it." />
+            <param argument="--genetic-map" type="data" format="tabular,csv,bedgraph,txt" optional="true" multiple="true" label="Genetic maps" help="Genetic maps, of cumulative cM or of rates." />
+            <param argument="--map-columns" type="text" optional="true" label="Headings for the maps' columns" help="Names for a map's columns, such as contig,start,end,cM/Mb; _ skips a column.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--map-contigs" label="The contig of each map" help="The contig of each map that has no column of them, in order; by default that in its name." type="text" optional="true">
+            <param argument="--map-contigs" type="text" optional="true" label="The contig of each map" help="The contig of each --genetic-map, in order, if neither its columns nor its name say.">
                 <sanitizer sanitize="false" />
             </param>
         </section>
-        <param argument="--population" label="Populations to analyse" help="Which to analyse; by default all that are large enough. Separate several with commas." type="text" optional="true">
+        <param argument="--population" type="text" optional="true" label="Populations to analyse" help="The populations to analyse; by default all that are large enough. Separate several with commas.">
             <sanitizer sanitize="false" />
         </param>
-        <param argument="--contrast" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives PBS. Separate several with commas." type="text" optional="true">
+        <param argument="--contrast" type="text" optional="true" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives the population branch statistic. Separate several with commas.">
             <sanitizer sanitize="false" />
         </param>
         <section name="known" title="What you know about the population">
-            <param argument="--species" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap." type="text" optional="true">
+            <param argument="--species" type="text" optional="true" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap.">
                 <sanitizer sanitize="false" />
             </param>
             <expand macro="demography" />
-            <param argument="--demography-columns" label="Headings for that table's columns" help="Headings for a table that does not say, such as years,size; _ skips a column." type="text" optional="true">
+            <param argument="--demography-columns" type="text" optional="true" label="Headings for that table's columns" help="Names for the columns of a --demography table, such as years,size; _ skips a column.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--generation-time" label="Generation time, in years" help="Gives dates in years, and converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
-            <param argument="--mutation-rate" label="Mutation rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
-            <param argument="--recombination-rate" label="Recombination rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
+            <param argument="--generation-time" type="float" min="0" max="1000" optional="true" label="Generation time, in years" help="Years in a generation, for dates and for a history in years; by default that of --species." />
+            <param argument="--mutation-rate" type="float" min="0" max="1" optional="true" label="Mutation rate" help="Mutations per base and generation, such as 1.25e-8; gives s and times in generations." />
+            <param argument="--recombination-rate" type="float" min="0" max="1" optional="true" label="Recombination rate" help="Crossovers per base and generation, where 1 cM/Mb is 1e-8." />
         </section>
-        <param argument="--phased" label="Use haplotypes" help="Use haplotypes, and ancestral alleles if they are known; for data that are phased along whole contigs, and always so for haploids." type="boolean" truevalue="--phased" falsevalue="" />
-        <param argument="--mispolarisation" label="Share of ancestral alleles that are wrong" help="The share of ancestral alleles that are wrong, which training mimics; 0.02 by default." type="float" min="0" max="0.5" optional="true" />
-        <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
-        <param argument="--max-age" label="Oldest sweep, in Ne generations" help="Look only for sweeps that ended within so many times Ne generations; by default 0.5, or a given scenario's ages. A lower value leaves fewer dips in diversity to mistake." type="float" min="0" max="2" optional="true" />
-        <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class. By default 1,000 long segments, or 4,000 single frames." type="integer" min="1" max="1000000" optional="true" />
-        <param argument="--architecture" label="Classifier" help="The classifier; by default density, or that of a trained model." type="select">
+        <param argument="--phased" type="boolean" truevalue="--phased" falsevalue="" label="Use haplotypes" help="Compare haplotypes in place of genotypes; only for data that are phased along whole contigs. Haploids never need it." />
+        <param argument="--mispolarisation" type="float" min="0" max="0.5" optional="true" label="Share of ancestral alleles that are wrong" help="The share of ancestral alleles that are wrong, as when the outgroup misleads; 0.02 by default." />
+        <param argument="--seed" type="integer" min="0" max="4294967295" value="1" label="Random seed" help="The same seed gives the same results." />
+        <param argument="--max-age" type="float" min="0" max="2" optional="true" label="Oldest sweep, in Ne generations" help="The oldest sweeps to look for, in units of Ne generations since they ended; by default 0.5, or a --scenario's. With a lower value, fewer dips in diversity can pass for a sweep." />
+        <param argument="--replicates" type="integer" min="1" max="1000000" optional="true" label="Simulations per class" help="Simulations of each class. More give a better classifier and finer q-values, and take longer. By default 1,000, or 4,000 shorter ones for another --architecture." />
+        <param argument="--architecture" type="select" label="Classifier" help="The kind of classifier; the default, density, finds the most.">
             <option value="density" selected="true">density: a convolutional network that runs along whole chromosomes, over summary statistics at several scales</option>
             <option value="multiscale">multiscale: a convolutional network over summary statistics at several scales</option>
             <option value="diploshic">diploshic: the convolutional network of diploS/HIC</option>
@@ -59,23 +59,23 @@
             <option value="bandpass">bandpass: a convolutional network over the SNPs' allele counts, behind band-pass filters</option>
             <option value="exchangeable">exchangeable: a permutation-invariant network over the genotypes (Chan et al. 2018)</option>
         </param>
-        <param argument="--classes" label="Classes" help="5 are hard, soft, linked to either, and neutral; 2 are sweep and neutral, for bandpass and exchangeable." type="select">
+        <param argument="--classes" type="select" label="Classes" help="What a window can be. 5: a hard or a soft sweep, linked to either, or neutral. 2: a sweep or neutral, with the architectures bandpass and exchangeable only.">
             <option value="5" selected="true">5</option>
             <option value="2">2</option>
         </param>
-        <param argument="--bands" label="Bands of allele frequency" help="For bandpass: learned, which is the default, tuned, thesis, or allele frequencies in percent such as 50-55,65-70." type="text" optional="true">
+        <param argument="--bands" type="text" optional="true" label="Bands of allele frequency" help="The ranges of allele frequency that --architecture bandpass looks at: your own, in percent, such as 5-10,45-50; learned in training, which is the default; tuned, the best of several fixed sets; or thesis, which stands for 50-55,65-70,90-95.">
             <sanitizer sanitize="false" />
         </param>
-        <param argument="--fdr" label="False discovery rate" help="The share of reported regions that may be false." type="float" min="0" max="1" value="0.05" />
-        <param argument="--prevalence" label="Prevalence of sweeps" help="The share of windows expected to hold a sweep; it changes a window's class, but no probability or q-value." type="float" min="0" max="1" value="0.01" />
-        <param argument="--genes" label="Genes" help="An annotation, as GFF3, GTF or BED." type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" />
-        <param argument="--gene-sets" label="Gene sets" help="Sets of those genes, in the GMT format, to test for an excess of regions." type="data" format="tabular,txt" optional="true" />
-        <param argument="--window-size" label="Window size, in bp" help="The stretch that gets a class; a frame is 11 of them. By default it follows the data. The regions of several sizes are reconciled." type="integer" min="10" max="4294967295" optional="true" />
-        <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: train on it instead of fitting one." type="data" format="yaml" optional="true" />
-        <param argument="--model" label="Trained model" help="A trained model: use it instead of training one." type="data" format="zip" optional="true" />
+        <param argument="--fdr" type="float" min="0" max="1" value="0.05" label="False discovery rate" help="The false discovery rate: the share of reported regions that may be false." />
+        <param argument="--prevalence" type="float" min="0" max="1" value="0.01" label="Prevalence of sweeps" help="The share of windows expected to hold a sweep; it changes a window's class, but no probability or q-value." />
+        <param argument="--genes" type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" label="Genes" help="The genes, as GFF3, GTF or BED, to name those in each region." />
+        <param argument="--gene-sets" type="data" format="tabular,txt" optional="true" label="Gene sets" help="Sets of genes such as pathways, in the GMT format, to test whether sweeps favour them." />
+        <param argument="--window-size" type="integer" min="10" max="4294967295" optional="true" label="Window size, in bp" help="The length in bp of the windows that the genome is scanned in. By default it is chosen from the data. Several sizes give one list of regions." />
+        <param argument="--scenario" type="data" format="yaml" optional="true" label="Scenario" help="The settings to simulate with, as a file or as paper-constant or paper-mosquito: use them instead of fitting your data." />
+        <param argument="--model" type="data" format="zip" optional="true" label="Trained model" help="A trained model: use it instead of training one." />
     </xml>
     <token name="@RUN_OPTIONS@">
-#for $each in $vcf or []
+#for $each in $linked
     $flag('vcf', $each)
 #end for
 #for $each in $plink or []
@@ -139,28 +139,28 @@ $flag('scenario', $scenario)
 $flag('model', $model)
     </token>
     <xml name="split_options">
-        <param argument="--vcf" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." type="data" format="vcf,vcf_bgzip,bcf" multiple="true" optional="true" />
-        <param argument="--plink" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." type="data" format="pbed" multiple="true" optional="true" />
-        <param argument="--samples" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." type="data" format="tabular,csv,tsv,txt" optional="true" />
-        <param argument="--population-column" label="Its column of populations" help="The heading or number of its column of populations, if that is unclear; or none." type="text" optional="true">
+        <param argument="--vcf" type="data" format="vcf,vcf_bgzip,bcf" optional="true" multiple="true" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." />
+        <param argument="--plink" type="data" format="pbed" optional="true" multiple="true" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." />
+        <param argument="--samples" type="data" format="tabular,csv,tsv,txt" optional="true" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." />
+        <param argument="--population-column" type="text" optional="true" label="Its column of populations" help="The heading or number of the column of populations in --samples, if unclear; or none.">
             <sanitizer sanitize="false" />
         </param>
         <section name="filters" title="Regions, masks and filters">
-            <param argument="--region" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces." type="text" optional="true">
+            <param argument="--region" type="text" optional="true" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--min-depth" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." type="integer" min="0" max="4294967295" value="0" />
-            <param argument="--min-gq" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." type="integer" min="0" max="4294967295" value="0" />
+            <param argument="--min-depth" type="integer" min="0" max="4294967295" value="0" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." />
+            <param argument="--min-gq" type="integer" min="0" max="4294967295" value="0" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." />
         </section>
-        <param argument="--population" label="Populations to analyse" help="Which to analyse; by default all that are large enough. Separate several with commas." type="text" optional="true">
+        <param argument="--population" type="text" optional="true" label="Populations to analyse" help="The populations to analyse; by default all that are large enough. Separate several with commas.">
             <sanitizer sanitize="false" />
         </param>
-        <param argument="--contrast" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives PBS. Separate several with commas." type="text" optional="true">
+        <param argument="--contrast" type="text" optional="true" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives the population branch statistic. Separate several with commas.">
             <sanitizer sanitize="false" />
         </param>
     </xml>
     <token name="@SPLIT_OPTIONS@">
-#for $each in $vcf or []
+#for $each in $linked
     $flag('vcf', $each)
 #end for
 #for $each in $plink or []
@@ -181,40 +181,40 @@ $flag('min-gq', $filters.min_gq)
 #end for
     </token>
     <xml name="extract_options">
-        <param argument="--vcf" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." type="data" format="vcf,vcf_bgzip,bcf" multiple="true" optional="true" />
-        <param argument="--plink" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." type="data" format="pbed" multiple="true" optional="true" />
-        <param argument="--samples" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." type="data" format="tabular,csv,tsv,txt" optional="true" />
-        <param argument="--population-column" label="Its column of populations" help="The heading or number of its column of populations, if that is unclear; or none." type="text" optional="true">
+        <param argument="--vcf" type="data" format="vcf,vcf_bgzip,bcf" optional="true" multiple="true" label="Genotypes" help="VCF or BCF files of the same samples, such as one per chromosome." />
+        <param argument="--plink" type="data" format="pbed" optional="true" multiple="true" label="Genotypes in PLINK's format" help="In place of --vcf, PLINK's .pgen or .bed files, each with its two tables beside it." />
+        <param argument="--samples" type="data" format="tabular,csv,tsv,txt" optional="true" label="Samples and their populations" help="A table of samples and their populations; without it, all are one population." />
+        <param argument="--population-column" type="text" optional="true" label="Its column of populations" help="The heading or number of the column of populations in --samples, if unclear; or none.">
             <sanitizer sanitize="false" />
         </param>
         <section name="filters" title="Regions, masks and filters">
-            <param argument="--region" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces." type="text" optional="true">
+            <param argument="--region" type="text" optional="true" label="Regions" help="Read only these contigs or stretches, such as 2:134000001-140000000 (1-based, inclusive). Separate several with spaces.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--min-depth" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." type="integer" min="0" max="4294967295" value="0" />
-            <param argument="--min-gq" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." type="integer" min="0" max="4294967295" value="0" />
-            <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
-            <param argument="--mask" label="Accessible bases" help="Where genotypes could be called: BED files to keep, or FASTA in which N is inaccessible." type="data" format="bed,bedgraph,fasta,fasta.gz" multiple="true" optional="true" />
-            <param argument="--mask-keep" label="Values of the mask's accessible rows" help="The values of a mask's accessible rows, if it does not say: such as good, or 10:100." type="text" optional="true">
+            <param argument="--min-depth" type="integer" min="0" max="4294967295" value="0" label="Least depth of a call" help="Calls with a lower FORMAT/DP count as missing." />
+            <param argument="--min-gq" type="integer" min="0" max="4294967295" value="0" label="Least genotype quality" help="Calls with a lower FORMAT/GQ count as missing." />
+            <param argument="--contig-aliases" type="data" format="tabular,csv,txt" optional="true" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." />
+            <param argument="--mask" type="data" format="bed,bedgraph,fasta,fasta.gz" optional="true" multiple="true" label="Accessible bases" help="Where genotypes could be called: BED files to keep, or FASTA in which N is inaccessible." />
+            <param argument="--mask-keep" type="text" optional="true" label="Values of the mask's accessible rows" help="Which rows of a --mask are accessible, by their further column: such as good, or 10:100.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--exclude" label="Stretches to leave out" help="BED files of stretches to leave out." type="data" format="bed" multiple="true" optional="true" />
-            <param argument="--ancestral" label="Ancestral bases" help="FASTA files of ancestral bases; without them, INFO/AA where the VCF has it." type="data" format="fasta,fasta.gz" multiple="true" optional="true" />
-            <param argument="--genetic-map" label="Genetic maps" help="Genetic maps, of cumulative cM or of rates." type="data" format="tabular,csv,bedgraph,txt" multiple="true" optional="true" />
-            <param argument="--map-columns" label="Headings for the maps' columns" help="Headings for a map that does not say, such as contig,start,end,cM/Mb; _ skips a column." type="text" optional="true">
+            <param argument="--exclude" type="data" format="bed" optional="true" multiple="true" label="Stretches to leave out" help="BED files of stretches to leave out." />
+            <param argument="--ancestral" type="data" format="fasta,fasta.gz" optional="true" multiple="true" label="Ancestral bases" help="FASTA files of ancestral bases; without them, INFO/AA where the VCF has it." />
+            <param argument="--genetic-map" type="data" format="tabular,csv,bedgraph,txt" optional="true" multiple="true" label="Genetic maps" help="Genetic maps, of cumulative cM or of rates." />
+            <param argument="--map-columns" type="text" optional="true" label="Headings for the maps' columns" help="Names for a map's columns, such as contig,start,end,cM/Mb; _ skips a column.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--map-contigs" label="The contig of each map" help="The contig of each map that has no column of them, in order; by default that in its name." type="text" optional="true">
+            <param argument="--map-contigs" type="text" optional="true" label="The contig of each map" help="The contig of each --genetic-map, in order, if neither its columns nor its name say.">
                 <sanitizer sanitize="false" />
             </param>
         </section>
-        <param argument="--population" label="Population to read" help="Which to read, if --samples lists several." type="text" optional="true">
+        <param argument="--population" type="text" optional="true" label="Population to read" help="The population to read, if --samples lists several.">
             <sanitizer sanitize="false" />
         </param>
-        <param argument="--records" label="Or one population's records, from sweepflow split" help="In place of --vcf, one population's files from split." type="data" format="zip" multiple="true" optional="true" />
+        <param argument="--records" type="data" format="zip" optional="true" multiple="true" label="Or one population's records, from sweepflow split" help="In place of --vcf, one population's files from split." />
     </xml>
     <token name="@EXTRACT_OPTIONS@">
-#for $each in $vcf or []
+#for $each in $linked
     $flag('vcf', $each)
 #end for
 #for $each in $plink or []
@@ -249,28 +249,28 @@ $flag('population', $population)
 #end for
     </token>
     <xml name="fit_options">
-        <param argument="--contrast" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives PBS. Separate several with commas." type="text" optional="true">
+        <param argument="--contrast" type="text" optional="true" label="Populations to contrast with" help="A related population to scan against, which finds more and says whether it swept too. A second one gives the population branch statistic. Separate several with commas.">
             <sanitizer sanitize="false" />
         </param>
         <section name="known" title="What you know about the population">
-            <param argument="--species" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap." type="text" optional="true">
+            <param argument="--species" type="text" optional="true" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap.">
                 <sanitizer sanitize="false" />
             </param>
             <expand macro="demography" />
-            <param argument="--demography-columns" label="Headings for that table's columns" help="Headings for a table that does not say, such as years,size; _ skips a column." type="text" optional="true">
+            <param argument="--demography-columns" type="text" optional="true" label="Headings for that table's columns" help="Names for the columns of a --demography table, such as years,size; _ skips a column.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--generation-time" label="Generation time, in years" help="Gives dates in years, and converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
-            <param argument="--mutation-rate" label="Mutation rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
-            <param argument="--recombination-rate" label="Recombination rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
+            <param argument="--generation-time" type="float" min="0" max="1000" optional="true" label="Generation time, in years" help="Years in a generation, for dates and for a history in years; by default that of --species." />
+            <param argument="--mutation-rate" type="float" min="0" max="1" optional="true" label="Mutation rate" help="Mutations per base and generation, such as 1.25e-8; gives s and times in generations." />
+            <param argument="--recombination-rate" type="float" min="0" max="1" optional="true" label="Recombination rate" help="Crossovers per base and generation, where 1 cM/Mb is 1e-8." />
         </section>
-        <param argument="--phased" label="Use haplotypes" help="Use haplotypes, and ancestral alleles if they are known; for data that are phased along whole contigs, and always so for haploids." type="boolean" truevalue="--phased" falsevalue="" />
-        <param argument="--mispolarisation" label="Share of ancestral alleles that are wrong" help="The share of ancestral alleles that are wrong, which training mimics; 0.02 by default." type="float" min="0" max="0.5" optional="true" />
-        <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
-        <param argument="--max-age" label="Oldest sweep, in Ne generations" help="Look only for sweeps that ended within so many times Ne generations; by default 0.5, or a given scenario's ages. A lower value leaves fewer dips in diversity to mistake." type="float" min="0" max="2" optional="true" />
-        <param argument="--window-size" label="Window size, in bp" help="The stretch that gets a class; a frame is 11 of them." type="integer" min="10" max="4294967295" optional="true" />
-        <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: adapt it to the data instead of fitting." type="data" format="yaml" optional="true" />
-        <param argument="--model" label="Trained model" help="A trained model: check that it suits the data, and keep its window size." type="data" format="zip" optional="true" />
+        <param argument="--phased" type="boolean" truevalue="--phased" falsevalue="" label="Use haplotypes" help="Compare haplotypes in place of genotypes; only for data that are phased along whole contigs. Haploids never need it." />
+        <param argument="--mispolarisation" type="float" min="0" max="0.5" optional="true" label="Share of ancestral alleles that are wrong" help="The share of ancestral alleles that are wrong, as when the outgroup misleads; 0.02 by default." />
+        <param argument="--seed" type="integer" min="0" max="4294967295" value="1" label="Random seed" help="The same seed gives the same results." />
+        <param argument="--max-age" type="float" min="0" max="2" optional="true" label="Oldest sweep, in Ne generations" help="The oldest sweeps to look for, in units of Ne generations since they ended; by default 0.5, or a --scenario's. With a lower value, fewer dips in diversity can pass for a sweep." />
+        <param argument="--window-size" type="integer" min="10" max="4294967295" optional="true" label="Window size, in bp" help="The length in bp of the windows that the genome is scanned in." />
+        <param argument="--scenario" type="data" format="yaml" optional="true" label="Scenario" help="The settings to simulate with, as a file or as paper-constant or paper-mosquito: adapt them to the data instead of fitting." />
+        <param argument="--model" type="data" format="zip" optional="true" label="Trained model" help="A trained model: check that it suits the data, and keep its window size." />
     </xml>
     <token name="@FIT_OPTIONS@">
 #for $each in str($contrast or '').split(',')
@@ -291,25 +291,25 @@ $flag('scenario', $scenario)
 $flag('model', $model)
     </token>
     <xml name="simulate_options">
-        <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
-        <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class. By default 1,000 long segments, or 4,000 single frames." type="integer" min="1" max="1000000" optional="true" />
+        <param argument="--seed" type="integer" min="0" max="4294967295" value="1" label="Random seed" help="The same seed gives the same results." />
+        <param argument="--replicates" type="integer" min="1" max="1000000" optional="true" label="Simulations per class" help="Simulations of each class. More give a better classifier and finer q-values, and take longer. By default 1,000, or 4,000 shorter ones for another --architecture." />
         <section name="known" title="What you know about the population">
-            <param argument="--species" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap." type="text" optional="true">
+            <param argument="--species" type="text" optional="true" label="Species" help="Take the mean rates of a species in stdpopsim, such as HomSap.">
                 <sanitizer sanitize="false" />
             </param>
             <expand macro="demography" />
-            <param argument="--demography-columns" label="Headings for that table's columns" help="Headings for a table that does not say, such as years,size; _ skips a column." type="text" optional="true">
+            <param argument="--demography-columns" type="text" optional="true" label="Headings for that table's columns" help="Names for the columns of a --demography table, such as years,size; _ skips a column.">
                 <sanitizer sanitize="false" />
             </param>
-            <param argument="--generation-time" label="Generation time, in years" help="Gives dates in years, and converts a table in years; by default that of the species." type="float" min="0" max="1000" optional="true" />
-            <param argument="--mutation-rate" label="Mutation rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
-            <param argument="--recombination-rate" label="Recombination rate" help="Per base and generation." type="float" min="0" max="1" optional="true" />
+            <param argument="--generation-time" type="float" min="0" max="1000" optional="true" label="Generation time, in years" help="Years in a generation, for dates and for a history in years; by default that of --species." />
+            <param argument="--mutation-rate" type="float" min="0" max="1" optional="true" label="Mutation rate" help="Mutations per base and generation, such as 1.25e-8; gives s and times in generations." />
+            <param argument="--recombination-rate" type="float" min="0" max="1" optional="true" label="Recombination rate" help="Crossovers per base and generation, where 1 cM/Mb is 1e-8." />
         </section>
-        <param argument="--observation" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." type="data" format="zip" optional="true" />
-        <param argument="--window-size" label="Window size, in bp" help="The stretch that gets a class; a frame is 11 of them." type="integer" min="10" max="4294967295" optional="true" />
-        <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: what to simulate." type="data" format="yaml" />
-        <param argument="--null" label="Simulate for the null" help="Make the replicates that `call` tests against, instead of those for training." type="boolean" truevalue="--null" falsevalue="" />
-        <param argument="--architecture" label="Classifier" help="The classifier that is to be trained. Any but the default needs only single frames." type="select">
+        <param argument="--observation" type="data" format="zip" optional="true" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." />
+        <param argument="--window-size" type="integer" min="10" max="4294967295" optional="true" label="Window size, in bp" help="The length in bp of the windows that the genome is scanned in." />
+        <param argument="--scenario" type="data" format="yaml" label="Scenario" help="The settings to simulate with, as a file or as paper-constant or paper-mosquito: such as the file from fit." />
+        <param argument="--null" type="boolean" truevalue="--null" falsevalue="" label="Simulate for the null" help="Make the simulations from which `call` counts false peaks, instead of those for training." />
+        <param argument="--architecture" type="select" label="Classifier" help="The classifier that is to be trained. Any but the default needs shorter simulations.">
             <option value="density" selected="true">density: a convolutional network that runs along whole chromosomes, over summary statistics at several scales</option>
             <option value="multiscale">multiscale: a convolutional network over summary statistics at several scales</option>
             <option value="diploshic">diploshic: the convolutional network of diploS/HIC</option>
@@ -334,11 +334,11 @@ $null
 $flag('architecture', $architecture)
     </token>
     <xml name="featurize_options">
-        <param argument="--observation" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." type="data" format="zip" optional="true" />
-        <param argument="--window-size" label="Window size, in bp" help="The stretch that gets a class; a frame is 11 of them." type="integer" min="10" max="4294967295" optional="true" />
-        <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: take the window size and filters from it." type="data" format="yaml" optional="true" />
-        <param argument="--model" label="Trained model" help="A trained model: make the features that it reads." type="data" format="zip" optional="true" />
-        <param argument="--architecture" label="Classifier" help="The classifier; by default density, or that of a trained model." type="select">
+        <param argument="--observation" type="data" format="zip" optional="true" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." />
+        <param argument="--window-size" type="integer" min="10" max="4294967295" optional="true" label="Window size, in bp" help="The length in bp of the windows that the genome is scanned in." />
+        <param argument="--scenario" type="data" format="yaml" optional="true" label="Scenario" help="The settings to simulate with, as a file or as paper-constant or paper-mosquito: take the window size and filters from them." />
+        <param argument="--model" type="data" format="zip" optional="true" label="Trained model" help="A trained model: make the features that it reads." />
+        <param argument="--architecture" type="select" label="Classifier" help="The kind of classifier; the default, density, finds the most.">
             <option value="density" selected="true">density: a convolutional network that runs along whole chromosomes, over summary statistics at several scales</option>
             <option value="multiscale">multiscale: a convolutional network over summary statistics at several scales</option>
             <option value="diploshic">diploshic: the convolutional network of diploS/HIC</option>
@@ -357,14 +357,14 @@ $flag('architecture', $architecture)
 #end if
     </token>
     <xml name="balance_options">
-        <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
+        <param argument="--seed" type="integer" min="0" max="4294967295" value="1" label="Random seed" help="The same seed gives the same results." />
     </xml>
     <token name="@BALANCE_OPTIONS@">
 $flag('seed', $seed)
     </token>
     <xml name="train_options">
-        <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
-        <param argument="--architecture" label="Classifier" help="The classifier; by default density, or that of a trained model." type="select">
+        <param argument="--seed" type="integer" min="0" max="4294967295" value="1" label="Random seed" help="The same seed gives the same results." />
+        <param argument="--architecture" type="select" label="Classifier" help="The kind of classifier; the default, density, finds the most.">
             <option value="density" selected="true">density: a convolutional network that runs along whole chromosomes, over summary statistics at several scales</option>
             <option value="multiscale">multiscale: a convolutional network over summary statistics at several scales</option>
             <option value="diploshic">diploshic: the convolutional network of diploS/HIC</option>
@@ -372,14 +372,14 @@ $flag('seed', $seed)
             <option value="bandpass">bandpass: a convolutional network over the SNPs' allele counts, behind band-pass filters</option>
             <option value="exchangeable">exchangeable: a permutation-invariant network over the genotypes (Chan et al. 2018)</option>
         </param>
-        <param argument="--classes" label="Classes" help="5 are hard, soft, linked to either, and neutral; 2 are sweep and neutral, for bandpass and exchangeable." type="select">
+        <param argument="--classes" type="select" label="Classes" help="What a window can be. 5: a hard or a soft sweep, linked to either, or neutral. 2: a sweep or neutral, with the architectures bandpass and exchangeable only.">
             <option value="5" selected="true">5</option>
             <option value="2">2</option>
         </param>
-        <param argument="--bands" label="Bands of allele frequency" help="For bandpass: learned, which is the default, tuned, thesis, or allele frequencies in percent such as 50-55,65-70." type="text" optional="true">
+        <param argument="--bands" type="text" optional="true" label="Bands of allele frequency" help="The ranges of allele frequency that --architecture bandpass looks at: your own, in percent, such as 5-10,45-50; learned in training, which is the default; tuned, the best of several fixed sets; or thesis, which stands for 50-55,65-70,90-95.">
             <sanitizer sanitize="false" />
         </param>
-        <param argument="--test" label="Other simulations to test on" help="features, or such a folder, to test on instead of a part of the training set." type="data" format="zip" optional="true" />
+        <param argument="--test" type="data" format="zip" optional="true" label="Other simulations to test on" help="features, or such a folder, to test on instead of a part of the training set." />
     </xml>
     <token name="@TRAIN_OPTIONS@">
 $flag('seed', $seed)
@@ -389,17 +389,17 @@ $flag('bands', $bands)
 $flag('test', $test)
     </token>
     <xml name="predict_options">
-        <param argument="--model" label="Trained model" help="A trained model: from train." type="data" format="zip" />
+        <param argument="--model" type="data" format="zip" label="Trained model" help="A trained model: from train." />
     </xml>
     <token name="@PREDICT_OPTIONS@">
 $flag('model', $model)
     </token>
     <xml name="rank_options">
-        <param argument="--observation" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." type="data" format="zip" optional="true" />
-        <param argument="--seed" label="Random seed" help="The same seed gives the same results." type="integer" min="0" max="4294967295" value="1" />
-        <param argument="--replicates" label="Simulations per class" help="More give a better classifier and finer q-values, and take longer; counted per class. By default 1,000 long segments, or 4,000 single frames." type="integer" min="1" max="1000000" optional="true" />
-        <param argument="--genotypes" label="Genotypes from sweepflow extract" help="Those that were scanned, and those of any contrast." type="data" format="zip" multiple="true" />
-        <param argument="--scenario" label="Scenario" help="A scenario file, paper-constant or paper-mosquito: the one that was fitted to them." type="data" format="yaml" />
+        <param argument="--observation" type="data" format="zip" optional="true" label="Observation file" help="The scenario's binary file of masks and missing calls, if it is not beside it." />
+        <param argument="--seed" type="integer" min="0" max="4294967295" value="1" label="Random seed" help="The same seed gives the same results." />
+        <param argument="--replicates" type="integer" min="1" max="1000000" optional="true" label="Simulations per class" help="Simulations of each class. More give a better classifier and finer q-values, and take longer. By default 1,000, or 4,000 shorter ones for another --architecture." />
+        <param argument="--genotypes" type="data" format="zip" multiple="true" label="Genotypes from sweepflow extract" help="The files from extract that were scanned, and those of any contrast." />
+        <param argument="--scenario" type="data" format="yaml" label="Scenario" help="The settings to simulate with, as a file or as paper-constant or paper-mosquito: those that were fitted to the genotypes." />
     </xml>
     <token name="@RANK_OPTIONS@">
 $flag('observation', $observation)
@@ -411,12 +411,12 @@ $flag('replicates', $replicates)
 $flag('scenario', $scenario)
     </token>
     <xml name="call_options">
-        <param argument="--fdr" label="False discovery rate" help="The share of reported regions that may be false." type="float" min="0" max="1" value="0.05" />
-        <param argument="--prevalence" label="Prevalence of sweeps" help="The share of windows expected to hold a sweep; it changes a window's class, but no probability or q-value." type="float" min="0" max="1" value="0.01" />
-        <param argument="--genes" label="Genes" help="An annotation, as GFF3, GTF or BED." type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" />
-        <param argument="--gene-sets" label="Gene sets" help="Sets of those genes, in the GMT format, to test for an excess of regions." type="data" format="tabular,txt" optional="true" />
-        <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
-        <param argument="--variants" label="Ranked variants, from sweepflow rank" help="A file from rank, for each window size. A folder of results has its own, and its genes." type="data" format="zip" multiple="true" optional="true" />
+        <param argument="--fdr" type="float" min="0" max="1" value="0.05" label="False discovery rate" help="The false discovery rate: the share of reported regions that may be false." />
+        <param argument="--prevalence" type="float" min="0" max="1" value="0.01" label="Prevalence of sweeps" help="The share of windows expected to hold a sweep; it changes a window's class, but no probability or q-value." />
+        <param argument="--genes" type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" label="Genes" help="The genes, as GFF3, GTF or BED, to name those in each region." />
+        <param argument="--gene-sets" type="data" format="tabular,txt" optional="true" label="Gene sets" help="Sets of genes such as pathways, in the GMT format, to test whether sweeps favour them." />
+        <param argument="--contig-aliases" type="data" format="tabular,csv,txt" optional="true" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." />
+        <param argument="--variants" type="data" format="zip" optional="true" multiple="true" label="Ranked variants, from sweepflow rank" help="A file from rank, for each window size. A folder of results has its own, and its genes." />
     </xml>
     <token name="@CALL_OPTIONS@">
 $flag('fdr', $fdr)
@@ -429,10 +429,10 @@ $flag('contig-aliases', $contig_aliases)
 #end for
     </token>
     <xml name="explain_options">
-        <param argument="--window" label="Other places to explain" help="Explain the window there, such as 2:136500000. Separate several with spaces." type="text" optional="true">
+        <param argument="--window" type="text" optional="true" label="Other places to explain" help="Explain the window there, such as 2:136500000. Separate several with spaces.">
             <sanitizer sanitize="false" />
         </param>
-        <param argument="--model" label="Trained model" help="A trained model: repeat it for calls at several window sizes. A folder of results has its own." type="data" format="zip" multiple="true" optional="true" />
+        <param argument="--model" type="data" format="zip" optional="true" multiple="true" label="Trained model" help="A trained model: repeat it for calls at several window sizes. A folder of results has its own." />
     </xml>
     <token name="@EXPLAIN_OPTIONS@">
 #for $each in str($window or '').split(None)
@@ -443,8 +443,8 @@ $flag('contig-aliases', $contig_aliases)
 #end for
     </token>
     <xml name="plot_options">
-        <param argument="--genes" label="Genes" help="An annotation, as GFF3, GTF or BED." type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" />
-        <param argument="--contig-aliases" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." type="data" format="tabular,csv,txt" optional="true" />
+        <param argument="--genes" type="data" format="gff3,gff3.gz,gtf,gtf.gz,bed" optional="true" label="Genes" help="The genes, as GFF3, GTF or BED, to name those in each region." />
+        <param argument="--contig-aliases" type="data" format="tabular,csv,txt" optional="true" label="Other names of the contigs" help="A table with all the names of one contig in a row, if files name them differently." />
     </xml>
     <token name="@PLOT_OPTIONS@">
 $flag('genes', $genes)

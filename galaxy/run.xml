@@ -14,6 +14,7 @@
     </expand>
     <command><![CDATA[
 @FLAG@
+@LINK_VCFS@
 sweepflow run
 @RUN_OPTIONS@
 --threads "\${GALAXY_SLOTS:-1}"
@@ -28,8 +29,12 @@ sweepflow run
         <expand macro="by_population" name="sweeps_bed" file="sweeps\.bed" format="bed" label="regions as BED"/>
         <expand macro="by_population" name="candidates" file="candidates\.tsv" format="tabular" label="candidates"/>
         <expand macro="by_population" name="variants" file="variants\.tsv" format="tabular" label="variants"/>
-        <expand macro="by_population" name="gene_tables" file="genes\.tsv" format="tabular" label="genes"/>
-        <expand macro="by_population" name="gene_set_tables" file="gene_sets\.tsv" format="tabular" label="gene sets"/>
+        <expand macro="by_population" name="gene_tables" file="genes\.tsv" format="tabular" label="genes">
+            <filter>genes</filter>
+        </expand>
+        <expand macro="by_population" name="gene_set_tables" file="gene_sets\.tsv" format="tabular" label="gene sets">
+            <filter>gene_sets</filter>
+        </expand>
         <expand macro="by_population" name="windows" file="windows\.tsv" format="tabular" label="windows"/>
         <expand macro="by_population" name="explanations" file="explanations/explanations\.tsv" format="tabular" label="explanations"/>
         <expand macro="by_population" name="summaries" file="summary\.json" format="json" label="summaries"/>
@@ -38,7 +43,7 @@ sweepflow run
         <expand macro="by_population" name="models" file="classifier\.model" format="zip" label="models"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="14">
+        <test expect_num_outputs="12">
             <param name="vcf" value="toy.vcf.gz" ftype="vcf_bgzip"/>
             <param name="samples" value="toy.samples.tsv" ftype="tabular"/>
             <param name="population" value="north"/>
@@ -56,8 +61,41 @@ sweepflow run
                 </element>
             </output_collection>
             <output_collection name="windows" type="list" count="1">
-                <element name="north" file="calls/windows.tsv"/>
+                <element name="north" file="expected.windows.tsv" compare="sim_size"/>
             </output_collection>
+        </test>
+        <test expect_num_outputs="14">
+            <param name="vcf" value="toy.vcf.gz" ftype="vcf_bgzip"/>
+            <param name="samples" value="toy.samples.tsv" ftype="tabular"/>
+            <section name="filters">
+                <param name="region" value="chr1"/>
+            </section>
+            <param name="population" value="north"/>
+            <param name="contrast" value="south"/>
+            <section name="known">
+                <param name="species" value="HomSap"/>
+            </section>
+            <param name="max_age" value="0.1"/>
+            <param name="replicates" value="20"/>
+            <param name="genes" value="genes.bed" ftype="bed"/>
+            <param name="gene_sets" value="sets.gmt" ftype="tabular"/>
+            <output_collection name="candidates" type="list" count="1">
+                <element name="north">
+                    <assert_contents>
+                        <has_text_matching expression="onset_years\t.*\tp_shared\t.*\tvariant\t"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+            <output_collection name="gene_tables" type="list" count="1">
+                <element name="north">
+                    <assert_contents>
+                        <has_text text="PLANTED"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+            <assert_command>
+                <has_text text="genotypes_1.vcf.gz.tbi"/>
+            </assert_command>
         </test>
     </tests>
     <help><![CDATA[

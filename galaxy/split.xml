@@ -7,6 +7,7 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
 @FLAG@
+@LINK_VCFS@
 sweepflow split
 @SPLIT_OPTIONS@
 --outdir records

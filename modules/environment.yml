@@ -1,4 +1,4 @@
-# The environment of sweepflow 0.1.0. Nextflow builds it anew when this file changes.
+# The environment of sweepflow 0.1.0, which pip installs from the folder above this one.
 channels:
   - conda-forge
   - nodefaults

@@ -67,13 +67,28 @@ def _candidates(sweeps, withheld, estimates):
         natural = 1 if estimates == "natural" else np.nan
         medians = {"alpha": 20.0 * windows, "s": natural * windows / 1000, "age_4N": 0.01 * ones}
         medians |= {"age_generations": natural * 400 * ones, "final_frequency": ones / 2}
-        table |= {"position_low": start, "position_high": start + WINDOW}
+        table |= {"position_low": start, "position_high": start + WINDOW - 1}
         for name, median in medians.items():
             table |= {name: median, f"{name}_low": median / 2, f"{name}_high": median * 2}
     return table
 
 
-def _check(verdict):
+def _named(folder, candidates, regions, variants):
+    """Each region gets so many variants, rs1 and on; the first three are its credible set."""
+    rank = np.tile(np.arange(variants), regions)
+    region, ones = np.repeat(np.arange(regions), variants), np.ones(regions * variants)
+    table = {"region": 1 + region, "chrom": candidates["chrom"][region]}
+    table["position"] = candidates["start"][region] + 1 + rank * 7919 % WINDOW
+    table["id"] = [f"rs{1 + row * 48271 % 2**31}" for row in range(len(rank))]
+    table |= {"allele": np.full(len(rank), "T"), "frequency": 0.8 * ones}
+    table |= {"probability": 0.6 / (1 + rank) ** 2, "in_credible_set": rank < 3}
+    write_table(folder / "variants.tsv", table)
+    cells = {"variant_status": "named", "variant": "rs1", "p_variant": 0.6, "credible_set": 3}
+    cells["p_credible_set"] = 0.9
+    return {name: np.full(len(candidates["chrom"]), cell) for name, cell in cells.items()}
+
+
+def model_check(verdict, shift=0.2, share=0.06, windows=3000):
     check = {"verdict": verdict, "explanation": f"Grounds for the verdict {verdict}."}
     if verdict == "unchecked":
         return check
@@ -87,9 +102,10 @@ def _check(verdict):
         for name in names:
             mean, spread = NEUTRAL.get(name, (0.3, 0.05))
             values = [mean + score * spread for score in (-2, -0.7, 0, 0.7, 2)]
-            row = {"group": group, "name": name, "shift": 0.2}
+            row = {"group": group, "name": name, "shift": shift if name == "distSkew" else 0.1}
             comparisons.append(row | {"observed": values, "simulated": values})
-    grounds = {"classifier_auc": None, "share_above_null_95": 0.06, "quantiles": QUANTILES}
+    grounds = {"classifier_auc": None, "share_above_null_95": share, "quantiles": QUANTILES}
+    grounds["background_windows"] = windows
     return check | grounds | {"comparisons": comparisons}
 
 
@@ -133,15 +149,28 @@ def write_results(
     unscanned=(),
     verdict="fits",
     estimates="natural",
+    variants=0,
+    flagged=(),
     **changes,
 ):
     """contigs: their windows. sweeps: contig, window, class and q-value, best first.
 
     unscanned: contig, first window, the one past the last, and reason.
+    variants: of each region. flagged: the indexes of the sweeps that may be deletions.
     estimates: natural, scaled or None. changes: to the top level of summary.json.
     """
     windows = _windows(contigs or {"chr1": 60, "chr2": 40}, sweeps, unscanned)
     candidates = _candidates(sweeps, verdict in ("withheld", "unchecked"), estimates)
+    marked = np.isin(np.arange(len(sweeps)), flagged)
+    candidates["flag"] = np.where(marked, "possible_deletion", ".")
+    for contig, window, _, q_value in sweeps:
+        row = (windows["chrom"] == contig) & (windows["start"] == window * WINDOW)
+        windows["q_value"][row] = q_value
+    places = [(sweeps[at][0], sweeps[at][1] * WINDOW) for at in flagged]
+    marked = [place in places for place in zip(windows["chrom"], windows["start"], strict=True)]
+    windows["flag"] = np.where(marked, "possible_deletion", ".")
+    if variants:
+        candidates |= _named(folder, candidates, np.sum(candidates["q_value"] <= 0.05), variants)
     regions = {name: column[candidates["q_value"] <= 0.05] for name, column in candidates.items()}
     for name, table in (("windows", windows), ("candidates", candidates), ("sweeps", regions)):
         write_table(folder / f"{name}.tsv", table)
@@ -158,7 +187,7 @@ def write_results(
         "classes": {},
         "records": {"used": 54_321, "multiallelic": 1234, "filtered": 0},
         "notes": [],
-        "model_check": _check(verdict),
+        "model_check": model_check(verdict),
         "power": [] if verdict in ("withheld", "unchecked") else POWER,
         "model": {
             "architecture": "multiscale",

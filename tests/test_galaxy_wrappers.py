@@ -66,5 +66,19 @@ def test_workflow_chains_every_step_with_the_commands_defaults():
     assert workflow["inputs"]["architecture"]["default"] == DEFAULT_ARCHITECTURE
 
 
+def test_the_files_that_the_wrappers_tests_name_are_there_and_small():
+    named = {
+        element.get("file") or element.get("value")
+        for tool in GALAXY.glob("*.xml")
+        for element in ElementTree.parse(tool).iterfind("tests//*")
+        if element.get("file") or element.get("ftype")
+    }
+    folder = GALAXY / "test-data"
+    sizes = {
+        str(at.relative_to(folder)): at.stat().st_size for at in folder.rglob("*") if at.is_file()
+    }
+    assert named == sizes.keys() and max(sizes.values()) < 1e6
+
+
 def test_wrappers_have_the_projects_version():
     assert MACROS.findtext("token[@name='@TOOL_VERSION@']") == __version__

@@ -70,9 +70,10 @@ def test_module_is_complete_and_described(module):
 
 def test_one_version_everywhere():
     names = ["nextflow.config", "nextflow_schema.json", "modules/environment.yml"]
+    names += ["conda/meta.yaml", "CITATION.cff"]
     for name in names:
         text = (PROJECT / name).read_text()
-        found = re.findall(r"(?:sweepflow[: ]|version += ')(\d+\.\d+\.\d+)", text)
+        found = re.findall(r"(?:sweepflow[: ]|\bversion += ['\"]|\nversion: )(\d+\.\d+\.\d+)", text)
         assert set(found) == {__version__}, name
 
 
@@ -83,6 +84,14 @@ def test_the_lock_lies_within_the_projects_ranges():
         Requirement, project["dependencies"] + project["optional-dependencies"]["test"]
     ):
         assert locked.get(each.name.lower(), "0") in each.specifier, f"{each}: run `make lock`"
+
+
+def test_the_conda_recipe_has_the_projects_dependencies():
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    wanted = {at.partition(";")[0].replace("-cpu", "") for at in project["dependencies"]}
+    recipe = yaml.safe_load(re.sub(r"{[{%].*[%}]}", "", (PROJECT / "conda/meta.yaml").read_text()))
+    found = {each.replace(" ", "") for each in recipe["requirements"]["run"]}
+    assert found == wanted | {"python" + project["requires-python"]}
 
 
 def test_every_folder_of_the_library_is_installed():

@@ -13,6 +13,7 @@ from test_released_files import STORED
 
 from sweepflow import api
 from sweepflow.pipeline.toy import PLANTED, toy
+from sweepflow.report.terminal import closing_summary
 from sweepflow.runtime.owned_folder import claimed
 from validation.studies.paper.experiments import EXPERIMENTS
 
@@ -113,13 +114,17 @@ def test_sample_sheet_scans_with_a_stored_model_and_keeps_text_as_text(data, nor
 def test_one_model_at_two_window_sizes_equals_sweepflow_run(data, tmp_path):
     inputs = {"vcf": [data / "toy.vcf.gz"], "samples": data / "toy.samples.tsv"}
     settings = SETTINGS | {"replicates": 70, "population": ["north"], "one_model": True}
-    api.run(**inputs, **settings | {"window_size": [50_000, 30_000]}, outdir=tmp_path / "expected")
+    settings |= {"window_size": [50_000, 30_000], "generation_time": 2}
+    results = api.run(**inputs, **settings, outdir=tmp_path / "expected")
     # The results of release 0.1.0, at other sizes, are to be replaced, but not a copy of them.
     shutil.copytree(STORED / "results-two-sizes", tmp_path / "results")
     shutil.copytree(tmp_path / "results/all", tmp_path / "results/kept")
     options = ("--window_size", "50,000 30000", "--one_model", "--replicates", 70, "--overwrite")
+    options += ("--generation_time", 2)
     done = nextflow(tmp_path, "-profile", "test", *options, *ONE_SHARD, NXF_SYNTAX_PARSER="v2")
 
+    warning = "Warning: There can be no dates in years without a rate. Give --mutation-rate too."
+    assert f"{closing_summary(results, tmp_path / 'results')}\n{warning}\n" in done.output
     assert sum("TRAINING:TRAIN" in task["name"] for task in done.tasks) == 1
     expected, found = (
         {path.relative_to(folder): path for path in folder.rglob("*")}
@@ -207,12 +212,13 @@ def test_a_folder_that_sweepflow_run_is_writing_to_is_refused(tmp_path):
 
 
 def test_killed_task_gets_more_and_new_code_is_not_resumed(tmp_path):
-    """A stand-in for sweepflow is killed once, and then reports whichever code it is told to."""
+    """A stand-in for sweepflow is killed, meets a fault of the disk, then reports a given code."""
     stand_in = tmp_path / "programs" / "sweepflow"
     stand_in.parent.mkdir()
     stand_in.write_text(
         "#!/bin/sh\n"
         f"[ $1 = versions ] && mkdir '{tmp_path}/killed' 2> /dev/null && exit 137\n"
+        f"[ $1 = versions ] && mkdir '{tmp_path}/unread' 2> /dev/null && exit 74\n"
         f"'{shutil.which('sweepflow', path=SEARCH_PATH)}' \"$@\" |\n"
         '    sed "s/\\"code\\": \\"/&$RELEASE/"\n'
     )
@@ -224,10 +230,39 @@ def test_killed_task_gets_more_and_new_code_is_not_resumed(tmp_path):
 
     first = nextflow(tmp_path, *options, PATH=path, RELEASE="old")
     attempts = [(at["memory"], at["time"]) for at in first.tasks if at["name"] == "VERSIONS"]
-    assert attempts == [("1000 MB", "30m"), ("2 GB", "1h")]
+    assert attempts == [("1000 MB", "30m"), ("2 GB", "1h"), ("3.9 GB", "2h")]
     assert first.executed("all") == {"SIMULATE", "FEATURIZE", "BALANCE", "TRAIN"}
     second = nextflow(tmp_path, *options, PATH=path, RELEASE="new")
     assert second.executed("all") == first.executed("all")
+
+
+def test_training_on_a_gpu_keeps_the_sites_cluster_options(tmp_path):
+    """Only training goes to Slurm, whose stand-in runs it at once."""
+    (programs := tmp_path / "programs").mkdir()
+    for name, text in {
+        "sbatch": "bash $1 > /dev/null; echo Submitted batch job 1",
+        "squeue": "",
+    }.items():
+        (programs / name).write_text(f"#!/bin/sh\n{text}\n")
+        (programs / name).chmod(0o755)
+    (tmp_path / "site.config").write_text(
+        'process.clusterOptions = { "--account=lab --qos=try${task.attempt}" }\n'
+        "process { withName: TRAIN { executor = 'slurm' } }\n"
+        "executor.pollInterval = '100ms'\n"
+    )
+    options = (
+        "--train_only",
+        "--scenario",
+        "paper-constant",
+        "--replicates",
+        20,
+        "--outdir",
+        "out",
+    )
+    path = os.pathsep.join([str(programs), SEARCH_PATH])
+    nextflow(tmp_path, "-profile", "gpu", "-c", "site.config", "-stub", *options, PATH=path)
+    scripts = "".join(path.read_text() for path in tmp_path.glob("work/*/*/.command.run"))
+    assert "#SBATCH --account=lab --qos=try1 --gres=gpu:1\n" in scripts
 
 
 def test_modules_run_in_another_pipeline(data, tmp_path):

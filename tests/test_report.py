@@ -9,12 +9,16 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from report_inputs import HOSTILE, WINDOW, plot, write_results
+from report_inputs import HOSTILE, WINDOW, model_check, plot, write_results
 from sweepflow_scripts import main
 
+from sweepflow.calling.summary import ModelCheck
+from sweepflow.calling.trust import assess
 from sweepflow.formats.genes import Gene
 from sweepflow.pipeline.settings import RunSettings
 from sweepflow.report import page, prose, track_data
+from sweepflow.report.paper import methods
+from sweepflow.report.terminal import closing_summary
 from sweepflow.results.folder import FIGURES, REPORT
 from sweepflow.results.sharing import shared_loci
 from sweepflow.results.store import read_populations
@@ -37,7 +41,7 @@ def report_of(tmp_path, **options):
 def test_regions_are_listed_with_their_estimates(tmp_path):
     text = report_of(tmp_path, unscanned=[("chr2", 30, 40, "masked")])
     assert "2 regions at a false discovery rate of 5% 9 Mb scanned in 90 windows of 100 kb" in text
-    row = "1 chr1:3,000,001–3,100,000 peak at 3,050,000 hard 0.96 0.001 0.97 0.03 0.015–0.06 400"
+    row = "1 chr1:3,000,001–3,100,000 peak at 3,050,001 hard 0.96 0.001 0.97 0.03 0.015–0.06 400"
     assert row in text
     assert "chr1:500,001" not in text
     assert "10 windows as masked" in text
@@ -67,7 +71,8 @@ def test_with_no_region_the_best_candidates_are_not_calls(tmp_path):
 def test_withheld_calls_claim_no_error_rate(tmp_path, verdict):
     text = report_of(tmp_path, verdict=verdict)
     assert "Calls are withheld" in text
-    assert f"Grounds for the verdict {verdict}." in text
+    said = {"withheld": "only a ranking", "unchecked": "Grounds for the verdict unchecked."}
+    assert said[verdict] in text
     assert "not a call" in text
     assert not re.search(r"q-value|q =|Benjamini|rate of 5%|\bnan\b", text)
 
@@ -76,6 +81,51 @@ def test_withheld_calls_claim_no_error_rate(tmp_path, verdict):
 def test_the_methods_admit_a_doubtful_check(tmp_path, verdict):
     methods = report_of(tmp_path, verdict=verdict).rpartition("Methods")[2]
     assert {"recalibrated": "was recalibrated", "weak": "too little background"}[verdict] in methods
+
+
+@pytest.mark.parametrize(
+    ("verdict", "grounds", "badge", "advice"),
+    [
+        ("fits", {}, "Good fit", None),
+        ("recalibrated", {"shift": 0.6}, "Fair fit", "Follow up the lowest q-values"),
+        ("recalibrated", {"shift": -2.0}, "Poor fit", "Check the individuals in a PCA"),
+        ("weak", {"shift": 2.0, "windows": 12}, "Too little data", "Give more of the genome"),
+        ("weak", {"share": 1.0, "windows": 12}, "Poor fit", "in another sample"),
+        ("withheld", {"shift": 3.5}, "No fit", "Check the individuals in a PCA"),
+    ],
+)
+def test_the_badge_and_advice_follow_how_far_off_the_fit_is(verdict, grounds, badge, advice):
+    check = ModelCheck(**model_check(verdict, **grounds))
+    trust = assess(check, ["mask"])
+    assert trust.badge.startswith(badge)
+    assert advice in " ".join(trust.advice) if advice else not trust.advice
+    assert "skew of pairwise differences" in trust.grounds and "distSkew" not in str(trust)
+    assert "--mask" not in str(trust) and ("--mask" in str(assess(check))) == bool(advice)
+
+
+def test_a_peak_at_a_regions_first_base_is_printed_within_it(tmp_path):
+    sweeps = write_results(tmp_path / "all") / "sweeps.tsv"
+    sweeps.write_text(sweeps.read_text().replace("3050000", "3000000"))
+    results = read_populations([sweeps.parent])
+    (tmp_path / REPORT).write_text(page.plot(results).html)
+    for text in (text_of(tmp_path / REPORT), closing_summary(results, "out")):
+        assert "peak at 3,000,001" in text and "3,000,000" not in text
+
+
+def test_the_methods_name_the_side_files_rates_and_history(tmp_path):
+    folder = write_results(tmp_path / "all", side_files={"mask": ["callable.bed"]})
+    summary = json.loads((folder / "summary.json").read_text())
+    summary["scenario"] |= {"notes": ["Fitted to 100 windows."], "mutation_factor": 0.5}
+    (folder / "summary.json").write_text(json.dumps(summary))
+    text = methods(*read_populations([folder]).populations)
+    for fact in (
+        "accessible bases of callable.bed",
+        "No genetic map was given",
+        "mutation rate of 5.0e-9 (given as 1.0e-8, and adjusted to the data)",
+        "recombination rate of 1.0e-8 per base",
+        "size history of 1 epoch was fitted",
+    ):
+        assert fact in text
 
 
 def test_the_barest_results_still_give_a_report_and_figures(tmp_path):
@@ -193,7 +243,7 @@ def test_crowded_genes_are_labelled_from_the_peak_outward(tmp_path):
     [population] = read_populations([write_results(tmp_path)]).populations
     region = population.regions[0]
     genes = [Gene(start, start + 500, f"G{start}", "+") for start in range(0, 6_000_000, 10_000)]
-    laid = track_data.region_data(population, region, genes).genes
+    laid = track_data.region_data(population, region, genes).stretch.genes
     assert len(laid) == 250
     assert (laid[0]["name"], laid[0]["wide"]) == ("G3050000", 0)
     assert {gene["wide"] for gene in laid} == set(range(-1, track_data.GENE_LANES))
@@ -220,10 +270,17 @@ def test_figures_and_tracks_are_written_under_safe_names(tmp_path):
     for image in images:
         assert len(ElementTree.parse(image).findall(".//{*}path")) > 3
         assert "NaN" not in image.read_text()
+        drawn = " ".join(ElementTree.parse(image).getroot().itertext())
+        assert "../x: " in drawn or f"{HOSTILE}: " in drawn
         assert image.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
     [candidate] = figures.glob("%3Cimg*.candidate_1.svg")
     assert "not calls" in candidate.read_text()
     assert "<b>&\ufffd" in ElementTree.parse(figures / f"{stem}.region_1.svg").getroot().itertext()
+
+    assert "(90% interval 3,000,001–3,100,000)" in (figures / f"{stem}.region_1.svg").read_text()
+    assert "../x: region 1, hard, q = 0.01" in (figures / "locus_1.svg").read_text()
+    [region] = read_rows(figures / "regions.tsv")
+    assert (region["Contig"], region["Site, Mb"]) == ("'=1", "3.05 (3.00–3.10)")
 
     heading, *lines = (figures / f"{stem}.p_hard.bedgraph").read_text().splitlines()
     assert heading.startswith(f'track type=bedGraph name="{stem} p_hard"')

@@ -107,7 +107,7 @@ workflow DATA_SETS {
     take:
     parameters
     library // the digest of the installed code
-    claims // gets, under `held`, what `release` needs
+    ending // gets, under `claims`, what `release` needs, and the plan's `warnings`
 
     main:
     outdir = file(parameters.outdir, glob: false)
@@ -123,10 +123,13 @@ workflow DATA_SETS {
         .combine(library)
         .flatMap { plan, digest ->
             def found = parsed(plan).collect { each -> withFiles(each, sheet, outdir) }
-            found.collectMany { settings -> settings.plan.warnings }.each { warning -> log.warn(warning) }
+            found.collectMany { settings -> settings.plan.warnings }.each { warning ->
+                log.warn(warning)
+                ending.warnings.add("Warning: ${warning}".toString())
+            }
             def faults = found.findResults { settings -> settings.fault }
-            claims.held.addAll(faults ? [] : found.collect { settings -> claim(settings.outdir) })
-            faults += claims.held.findResults { held -> held.fault }
+            ending.claims.addAll(faults ? [] : found.collect { settings -> claim(settings.outdir) })
+            faults += ending.claims.findResults { held -> held.fault }
             if (faults) {
                 error(faults.join('\n'))
             }

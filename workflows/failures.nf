@@ -6,9 +6,14 @@ def failedTasks() {
     return notes.collect { path -> [['id', 'process', 'status', 'work'], path.readLines()].transpose().collectEntries() }.sort { task -> task.toString() }
 }
 
+// The lines of a task's log that match.
+def loggedIn(folder, pattern) {
+    def stderr = folder.resolve('.command.err')
+    return (stderr.exists() ? stderr.readLines('UTF-8') : []).findAll { line -> line =~ pattern }
+}
+
 def causeOf(task) {
-    def stderr = file(task.work, glob: false).resolve('.command.err')
-    def messages = (stderr.exists() ? stderr.readLines('UTF-8') : []).findAll { line -> line =~ /^sweepflow[ \w]*: error: / }
+    def messages = loggedIn(file(task.work, glob: false), /^sweepflow[ \w]*: error: /)
     return messages ? messages.last().replaceFirst(/^.*?error: /, '') : "the step ${task.process.tokenize(':').last()} ended with status ${task.status}. A status above 128 mostly means too little memory or time.".toString()
 }
 

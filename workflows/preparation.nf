@@ -5,6 +5,7 @@ include { FIT } from '../modules/fit/main'
 include { POPULATIONS } from '../modules/populations/main'
 include { SPLIT } from '../modules/split/main'
 include { TOY } from '../modules/toy/main'
+include { loggedIn } from './failures'
 include { gathered ; readingShards } from './shards'
 include { assembly ; parsed } from './texts'
 
@@ -68,6 +69,7 @@ def listedFrom(settings) {
 workflow PREPARATION {
     take:
     sets // [meta, settings]
+    ending // gets the tasks' `warnings`
 
     main:
     TOY(sets.filter { _meta, settings -> settings.plan.toy }.map { meta, _settings -> meta })
@@ -119,6 +121,8 @@ workflow PREPARATION {
         .filter { _meta, settings -> !hasData(settings) }
         .flatMap { meta, settings -> scansOf(meta, settings) }
         .map { meta, settings -> [meta, settings + [simulated: filesFor(settings, ['scenario', 'observation', 'demography']) + [settings.history + meta.subMap('window_size')]]] }
+
+    EXTRACT.out.genotypes.mix(FIT.out.scenario).subscribe { made -> ending.warnings.addAll(loggedIn(made[1].parent, /^Warning: /)) }
 
     scans = fitted.mix(given)
     versions = TOY.out.versions.mix(POPULATIONS.out.versions, SPLIT.out.versions, EXTRACT.out.versions, FIT.out.versions)

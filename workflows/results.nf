@@ -10,7 +10,7 @@ include { assembly ; fileOf ; parsed } from './texts'
 process PUBLISH {
     tag "${meta.id}"
     label 'process_single'
-    memory { 1.GB * task.attempt }
+    memory { 2.GB * task.attempt }
     time { 30.min * task.attempt }
     conda "${moduleDir}/../modules/environment.yml"
     cache false
@@ -20,13 +20,13 @@ process PUBLISH {
     tuple val(meta), path(known), path(earlier, stageAs: 'the-folder-of-results'), path(sources, stageAs: 'file????/*', arity: '1..*'), val(outdir)
 
     output:
-    tuple val(meta), path('stale.json'), emit: stale
+    tuple val(meta), path('stale.json'), path('summary.txt'), emit: stale
     path 'results/**', followLinks: false, emit: results
 
     script:
     """
     sweepflow assemble ${known} --earlier the-folder-of-results --outdir results --out stale.json \\
-        ${flags(file: sources)}
+        ${flags(file: sources)} > summary.txt
     """
 }
 
@@ -40,6 +40,7 @@ workflow RESULTS {
     installation
     versions // [process, version]
     outdir
+    ending // gets each data set's closing summary, under `summaries`
 
     main:
     measured = scans.filter { _meta, settings -> settings.plan.train_only }.join(metrics).map { meta, _settings, path -> [meta, ['metrics.json': [path]]] }
@@ -86,9 +87,9 @@ workflow RESULTS {
     )
     published = sets
         .join(PUBLISH.out.stale)
-        .map { _meta, settings, _folders, _results, stale ->
+        .map { _meta, settings, _folders, _results, stale, summary ->
             parsed(stale).each { name -> settings.outdir.resolve(name).delete() }
-            log.info(settings.plan.train_only ? "Models: ${settings.outdir.toUriString()}" : "Report: ${settings.outdir.resolve('report.html').toUriString()}")
+            ending.summaries[settings.plan.id ?: ''] = summary.getText('UTF-8').stripTrailing()
             settings.outdir
         }
 

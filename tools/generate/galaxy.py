@@ -16,6 +16,11 @@ from sweepflow.scenario.options import KnownOptions
 from tools.generate.wording import NOTICE, default_of, how_to_list, sentence
 
 _SECTIONS = {ReadOptions.title: "filters", KnownOptions.title: "known"}
+# In the order that the IUC's standards ask for.
+_ATTRIBUTES = (
+    *("type", "format", "min", "truevalue", "max", "falsevalue", "value"),
+    *("optional", "multiple", "label", "help"),
+)
 _OF_TRAINING = [each.name for each in declared(TrainingOptions) if each.group is TrainingOptions]
 
 
@@ -49,7 +54,7 @@ def _add_parameter(parent: Element, option: Option) -> None:
         SubElement(parameter, "sanitizer", sanitize="false")
     if default is None and option.default is not REQUIRED:
         found["optional"] = "true"
-    parameter.attrib |= found
+    parameter.attrib |= {name: found[name] for name in _ATTRIBUTES if name in found}
 
 
 def _words(option: Option, value: str) -> list[str]:
@@ -60,7 +65,10 @@ def _words(option: Option, value: str) -> list[str]:
     if not option.several or option.type is int:
         return [f"$flag('{name}', {value})"]
     items, item = f"{value} or []", "$each"
-    if option.formats == "pbed":
+    if option.name == "vcf":
+        # See the token LINK_VCFS.
+        items = "$linked"
+    elif option.formats == "pbed":
         # Galaxy keeps PLINK's three files as one data set, in a folder of its own.
         item = "$each.extra_files_path + '/' + str($each.metadata.base_name) + '.bed'"
     elif option.type is not Path:

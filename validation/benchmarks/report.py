@@ -14,11 +14,13 @@ _GENE_SPACING = 50_000
 def _measure(contigs: dict[str, int], sweeps: list[tuple], unscanned: list[tuple]) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        results = write_results(folder / "all", contigs=contigs, sweeps=sweeps, unscanned=unscanned)
+        results = write_results(
+            folder / "all", contigs=contigs, sweeps=sweeps, unscanned=unscanned, variants=2000
+        )
         genes, report = folder / "genes.bed", folder / "report.html"
         genes.write_text(
             "".join(
-                f"{contig}\t{start}\t{start + 20_000}\tGENE{start // _GENE_SPACING}\t0\t+\n"
+                f"{contig}\t{start}\t{start + 20_000}\t{contig}G{start // _GENE_SPACING}\t0\t+\n"
                 for contig, windows in contigs.items()
                 for start in range(0, windows * WINDOW, _GENE_SPACING)
             )
@@ -39,6 +41,9 @@ def _measure(contigs: dict[str, int], sweeps: list[tuple], unscanned: list[tuple
             ):
                 wait_for(browser, f"document.querySelector('{selector}')")
                 show_against(work, time.perf_counter() - started, " s", most=5)
+            started = time.perf_counter()
+            browser.execute_script("return search('rs1')")
+            show("the first search", f"{time.perf_counter() - started:.1f} s")
             metrics = browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
             [used] = [metric["value"] for metric in metrics if metric["name"] == "ThreadTime"]
             show("the page's main thread", f"{used:.1f} CPU-s")
@@ -47,7 +52,7 @@ def _measure(contigs: dict[str, int], sweeps: list[tuple], unscanned: list[tuple
 
 
 def genome() -> None:
-    """3 Gb: 30,000 windows on 20 chromosomes, 200 regions and 60,000 genes."""
+    """3 Gb: 30,000 windows on 20 chromosomes, 200 regions of 2,000 variants, and 60,000 genes."""
     contigs = {f"chr{number}": 1500 for number in range(1, 21)}
     sweeps = [
         (contig, window, "hard" if window % 300 else "soft", 0.01)

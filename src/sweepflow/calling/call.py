@@ -33,8 +33,8 @@ def call(parts: Sequence[Scores], options: CallOptions) -> list[Scan]:
     for part in parts:
         if part.purpose == "training":
             raise InputError(
-                f"{part.source}: these simulations may have been trained on, so they cannot be "
-                "the null. Make them with `sweepflow simulate --null`."
+                f"{part.source}: these simulations may have been trained on, so they cannot give "
+                "an error rate. Make them with `sweepflow simulate --null`."
             )
     if len({origin.data.population for part in parts for origin in part.observed}) > 1:
         names = listing(part.source for part in parts)
@@ -109,7 +109,7 @@ class _Kind:
                 scores, "it needs extracted genotypes and the scores of `simulate --null`"
             )
         elif len(null.neutral) < LEAST_NEUTRAL:
-            check = unchecked(scores, "the null has too few simulations; raise --replicates")
+            check = unchecked(scores, "there are too few neutral simulations; raise --replicates")
         else:
             check = check_model(scores, peaks, null)
             p_values = null.significance(peaks, check.evidence, int(scores.usable.sum()))[0]
@@ -195,6 +195,7 @@ def _scan(scores: Scores, simulated: Scores | None, options: CallOptions) -> Sca
         records=summed(each.records for each in data),
         calls=summed(each.calls for each in data),
         notes=list(dict.fromkeys(note for each in data for note in each.notes)),
+        side_files=data[0].side_files,
         model_check=main.check.summary,
         power=power,
         model=ModelCard(**{name: value for name, value in scores.model if name != "scenario"}),

@@ -1,4 +1,4 @@
-"""Do the neutral simulations look like the genome's background? If not, what is to be done?"""
+"""Do the neutral simulations look like the genome's background? If not, it is recalibrated."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,11 +11,10 @@ from sklearn.metrics import roc_auc_score
 from sweepflow.calling.null import Null
 from sweepflow.calling.peaks import Peaks, against_neutral, window_numbers
 from sweepflow.calling.summary import Comparison, ModelCheck, Verdict
+from sweepflow.calling.trust import AMPLE_WINDOWS, LARGE_SHIFT, assess, tolerance
 from sweepflow.features.names import DISTANCE_LIMITS, FREQUENCY_CLASSES
 from sweepflow.models.scores import Scores
 
-# With fewer windows, the verdict is `weak`. It changes no call.
-AMPLE_WINDOWS = 150
 # With this many windows of background, it and the simulations have equal say. The stretch between
 # two of its quantiles is then known to about 25%, which is as much as real genomes differ by.
 _HALF_SAY_WINDOWS = 100
@@ -23,38 +22,11 @@ _LIKELY_Q_VALUE, _LEAST_BACKGROUND = 0.1, 1 / 3
 # A sweep's effect decays exponentially, and is taken to be gone at this many times the distance
 # at which its evidence ends, but not within so many windows.
 _FADING, _LEAST_REACH = 3, 15
-_WINDOWS_PER_INDEPENDENT = 3
 # In SDs of the simulations, beyond sampling error: the most that a summary's median may be off
 # in a fit, and before calls are withheld, as the background's say rises from none to all.
-_FITTING_SHIFT, _WITHHELD_SHIFTS = 0.5, (1.0, 3.0)
+_FITTING_SHIFT, _WITHHELD_SHIFTS = 0.5, (LARGE_SHIFT, 3.0)
 _FITTING_AUC = 0.8
 _MOST_COMPARED, _FOLDS = 2000, 4
-_PHRASES = {
-    "spectrum": "the share of SNPs in the frequency class '{}'",
-    "ld_decay": "r² at distances up {}",
-    "statistics": "the statistic {}",
-}
-# What each kind of summary points to, when it is far off.
-_CAUSES = {
-    "spectrum": "Their allele frequencies differ, as after an unusual filter or two ways of "
-    "calling genotypes. Give the calls of one method, before any pruning.",
-    "ld_decay": "Their LD differs, as with a large inversion, a misassembly or SNPs pruned by LD. "
-    "Give unpruned calls, and leave any inversion out with --exclude.",
-    "statistics": "Their diversity or their shared haplotypes differ, as with relatives, recent "
-    "migrants or poorly mapped sequence. Check the individuals in a PCA, and give a --mask.",
-}
-_MEANINGS = {
-    Verdict.FITS: "The simulations look like the genome's background, so the q-values can be taken "
-    "as they stand.",
-    Verdict.RECALIBRATED: "The simulations differ from the genome's background, so the evidence "
-    "was recalibrated against that background. The q-values are approximate: follow up the lowest "
-    "first, and confirm those near the limit in other samples. A --mask may improve the fit.",
-    Verdict.WEAK: f"With under {AMPLE_WINDOWS} windows, a poor fit could go unnoticed, so the "
-    "q-values rest mostly on the simulations. For a firmer answer, give more of the genome.",
-    Verdict.WITHHELD: "The simulations do not look like these data, by more than the background "
-    "can correct. So no error rate is claimed, and the candidates are only a ranking. If you gave "
-    "a --scenario, leave it out.",
-}
 _SHOWN_QUANTILES = (0.025, 0.25, 0.5, 0.75, 0.975)
 
 
@@ -197,8 +169,7 @@ class _Agreement:
             found for key in observed if (found := _compare(*key, observed[key], simulated[key]))
         ]
         tables = (np.column_stack(list(each.values())) for each in (observed, simulated))
-        tolerance = 2.5 / np.sqrt(max(len(background) / _WINDOWS_PER_INDEPENDENT, 1))
-        return cls(comparisons, tolerance, _separability(*tables))
+        return cls(comparisons, tolerance(len(background)), _separability(*tables))
 
     @property
     def worst(self) -> Comparison:
@@ -226,14 +197,8 @@ def check_model(scores: Scores, peaks: Peaks, null: Null) -> Check:
     raised = say * max(shift, 0) * null.evidence.std()
     evidence = _recalibrate(raw, _remoteness(scores, peaks, raw - raised, null) > 1, null)
 
-    worst = agreement.worst
-    grounds = (
-        f"The summary that differs most between {windows:,} background windows and the "
-        f"neutral simulations is {_PHRASES[worst.group].format(worst.name)}, by "
-        f"{worst.shift:+.1f} SD."
-    )
     if agreement.excess > np.interp(_say(windows), [0, 1], _WITHHELD_SHIFTS):
-        verdict, grounds = Verdict.WITHHELD, f"{_CAUSES[worst.group]} {grounds}"
+        verdict = Verdict.WITHHELD
     elif scores.usable.sum() < AMPLE_WINDOWS:
         verdict = Verdict.WEAK
     # The classifier may see what no single summary shows, such as gene flow.
@@ -243,7 +208,7 @@ def check_model(scores: Scores, peaks: Peaks, null: Null) -> Check:
         verdict = Verdict.RECALIBRATED
     summary = ModelCheck(
         verdict=verdict,
-        explanation=f"{_MEANINGS[verdict]} {grounds}",
+        explanation="",
         background_windows=windows,
         share_above_null_95=float(np.mean(raw[background] > np.quantile(null.evidence, 0.95))),
         classifier_auc=agreement.auc,
@@ -251,5 +216,6 @@ def check_model(scores: Scores, peaks: Peaks, null: Null) -> Check:
         comparisons=agreement.comparisons,
     )
     if verdict == Verdict.WITHHELD:
-        summary = summary.changed(cause=worst.group)
-    return Check(evidence, summary)
+        summary = summary.changed(cause=agreement.worst.group)
+    given = scores.observed[0].data.side_files or ()
+    return Check(evidence, summary.changed(explanation=str(assess(summary, given))))

@@ -11,7 +11,7 @@ class CallOptions(Options):
     title = "Error control"
     fdr: float = option(
         0.05,
-        "the share of reported regions that may be false",
+        "the false discovery rate: the share of reported regions that may be false",
         label="False discovery rate",
         limits=(0, 1),
     )
@@ -28,7 +28,7 @@ class GeneOptions(Options):
     title = "Genes"
     genes: Path | None = option(
         None,
-        "an annotation, as GFF3, GTF or BED",
+        "the genes, as GFF3, GTF or BED, to name those in each region",
         label="Genes",
         formats="gff3,gff3.gz,gtf,gtf.gz,bed",
     )
@@ -37,7 +37,7 @@ class GeneOptions(Options):
 class GeneSetOptions(GeneOptions):
     gene_sets: Path | None = option(
         None,
-        "sets of those genes, in the GMT format, to test for an excess of regions",
+        "sets of genes such as pathways, in the GMT format, to test whether sweeps favour them",
         label="Gene sets",
         formats="tabular,txt",
     )

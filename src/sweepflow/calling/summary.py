@@ -68,6 +68,7 @@ class Summary(JsonRecord):
     records: dict[str, int]
     calls: dict[str, int] = {}
     notes: list[str]
+    side_files: dict[str, list[str]] | None = None
     model_check: ModelCheck
     other_kinds: list[KindCheck] = []
     power: list[Power] = []

@@ -96,7 +96,7 @@ def describe(attribution: Attribution, compared: Mapping[str, tuple[float, np.nd
     support = Counter({kind: values.sum() for kind, values in totals.items() if values.sum() > 0})
     target = "a sweep" if attribution.label == "sweep" else f"the class {words(attribution.label)}"
     if not support:
-        return f"No kind of evidence favours {target} more than in a neutral frame."
+        return f"No kind of evidence favours {target} more than in neutral sequence."
     leading = [kind for kind, _ in support.most_common(2)]
     shares = " and ".join(f"{support[kind] / support.total():.0%} from {kind}" for kind in leading)
     along = np.maximum(sum(totals[kind] for kind in support), 0)

@@ -147,6 +147,7 @@ class Dataset:
                 counts=records,
                 calls=calls,
                 notes=[*chosen.notes, *self._side.notes, *remarks, *findings.notes],
+                side_files=self._options.side_files,
                 refusal=findings.refusal and f"{names}: {findings.refusal}",
                 groups={
                     sample: f"{chosen.population}_{1 + group}"
@@ -181,7 +182,7 @@ def extract(
         weakref.finalize(genome, folder.cleanup)
         return genome
     if options.contig_aliases and not options.side_files:
-        logger.warning("--contig-aliases has no effect, since no side file names contigs.")
+        logger.warning("--contig-aliases has no effect, since no mask or map is given.")
     with (
         tempfile.TemporaryDirectory(dir=nearest_folder(out.parent), prefix=".unfinished-") as work,
         tempfile.TemporaryFile(dir=work) as scratch,

@@ -52,6 +52,7 @@ class _Header(BaseModel, extra="forbid"):
     counts: dict[str, int]
     calls: dict[str, int] = {}
     notes: list[str]
+    side_files: dict[str, list[str]] | None = None
     refusal: str | None
     groups: dict[str, str] = {}
 
@@ -63,6 +64,7 @@ class Extracted(JsonRecord):
     records: dict[str, int] = {}
     calls: dict[str, int] = {}
     notes: list[str] = []
+    side_files: dict[str, list[str]] | None = None
 
 
 def summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
@@ -121,6 +123,7 @@ class GenotypeWriter:
         counts: dict[str, int],
         calls: dict[str, int],
         notes: Sequence[str],
+        side_files: Mapping[str, Sequence[str]],
         refusal: str | None,
         groups: Mapping[str, str],
     ) -> None:
@@ -133,6 +136,7 @@ class GenotypeWriter:
             "counts": counts,
             "calls": calls,
             "notes": list(notes),
+            "side_files": dict(side_files),
             "refusal": refusal,
             "groups": dict(groups),
         }
@@ -209,6 +213,7 @@ class Genome:
     counts: the records read, by what became of them; "used" are the SNPs.
     calls: likewise, the calls in the records that pass their filters. Release 0.1.0 counted none.
     notes: what was detected and handled. They name no samples.
+    side_files: their names, by their option. Release 0.1.0 kept none.
     refusal: why these genotypes cannot be scanned, if so.
     contrasts: the populations that it is set against; see `against`.
     """
@@ -248,6 +253,7 @@ class Genome:
         self.counts = summed(header.counts for header in headers)
         self.calls = summed(header.calls for header in headers)
         self.notes: list[str] = list(dict.fromkeys(n for each in headers for n in each.notes))
+        self.side_files = headers[0].side_files
         self.refusal: str | None = next((each.refusal for each in headers if each.refusal), None)
         self._groups = next((each.groups for each in headers if each.refusal), {})
 
@@ -290,7 +296,11 @@ class Genome:
 
     def extracted(self) -> Extracted:
         return Extracted(
-            population=self.population, records=self.counts, calls=self.calls, notes=self.notes
+            population=self.population,
+            records=self.counts,
+            calls=self.calls,
+            notes=self.notes,
+            side_files=self.side_files,
         )
 
     def read(self, names: Iterable[str] | None = None) -> Iterator[Genotypes]:

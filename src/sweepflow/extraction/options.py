@@ -30,7 +30,7 @@ class SampleOptions(Options):
     )
     population_column: str | None = option(
         None,
-        "the heading or number of its column of populations, if that is unclear; or none",
+        "the heading or number of the column of populations in --samples, if unclear; or none",
         "NAME|N",
         label="Its column of populations",
         needs="samples",
@@ -88,7 +88,7 @@ class SideOptions(AliasOptions):
     )
     mask_keep: str | None = option(
         None,
-        "the values of a mask's accessible rows, if it does not say: such as good, or 10:100",
+        "which rows of a --mask are accessible, by their further column: such as good, or 10:100",
         "VALUE,…",
         label="Values of the mask's accessible rows",
         needs="mask",
@@ -110,22 +110,24 @@ class SideOptions(AliasOptions):
     )
     map_columns: str | None = option(
         None,
-        "headings for a map that does not say, such as contig,start,end,cM/Mb; _ skips a column",
+        "names for a map's columns, such as contig,start,end,cM/Mb; _ skips a column",
         "NAME,…",
         label="Headings for the maps' columns",
         needs="genetic_map",
     )
     map_contigs: str | None = option(
         None,
-        "the contig of each map that has no column of them, in order; by default that in its name",
+        "the contig of each --genetic-map, in order, if neither its columns nor its name say",
         "CHROM,…",
         label="The contig of each map",
         needs="genetic_map",
     )
 
     @property
-    def side_files(self) -> list[Path]:
-        return [*self.mask, *self.exclude, *self.ancestral, *self.genetic_map]
+    def side_files(self) -> dict[str, list[str]]:
+        """The names of those that are given, by their option."""
+        given = {at: getattr(self, at) for at in ("mask", "exclude", "ancestral", "genetic_map")}
+        return {name: [path.name for path in paths] for name, paths in given.items() if paths}
 
 
 class SplitOptions(SampleOptions, ReadOptions):
@@ -139,7 +141,10 @@ class DataOptions(SplitOptions, SideOptions):
 class ExtractOptions(DataOptions):
     title = SampleOptions.title
     population: str | None = option(
-        None, "which to read, if --samples lists several", "NAME", label="Population to read"
+        None,
+        "the population to read, if --samples lists several",
+        "NAME",
+        label="Population to read",
     )
     records: Sequence[Path] = option(
         (),

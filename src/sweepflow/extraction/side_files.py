@@ -296,7 +296,7 @@ class SideFiles:
                 exclusions[name] = intervals.merge(
                     np.vstack([exclusions.get(name, NO_BASES), bases])
                 )
-        offsets = matching(self._ancestral, "so are not polarised")
+        offsets = matching(self._ancestral, "so have no ancestral alleles")
         maps = renamed(self._maps, self._match_maps(lengths, spans), "so have no map")
         return Tracks(
             mask if self._mask.paths else None,

@@ -159,7 +159,9 @@ class Fitter:
                 own = fitted.changed(size_factor=fitted.size_factor.scaled(ratio))
             try:
                 if len(kinds) == _MOST_OTHER_KINDS:
-                    raise InputError(f"{source}: run it alone with --region, to give it a null.")
+                    raise InputError(
+                        f"{source}: run it alone with --region, to judge it by its own simulations."
+                    )
                 refusals.check_sample(source, kind, [])
                 knowledge = Knowledge() if given else scale
                 own, more = self.fit(source, kind, own, knowledge, len(kinds) + 1)

@@ -3,6 +3,8 @@
 from sweepflow.core.wording import listing, number
 from sweepflow.scenario.model import Scenario
 
+FITTED = "Fitted to "
+
 
 def _share(value: float) -> str:
     return f"{float(f'{100 * value:.2g}'):g}%"
@@ -32,7 +34,9 @@ def found_causes(scenario: Scenario) -> list[str]:
     for name, counted in (("mutation", "SNPs"), ("recombination", "recombination")):
         if not 1 / 2 < (factor := getattr(scenario, f"{name}_factor").quantile(0.5)) < 2:
             found.append(f"{factor:.2g} times the {counted} that the given {name} rate implies")
-    return notes + [f"To be like the data, the simulations have {'; '.join(found)}."] * bool(found)
+    return notes + [f"To resemble your data, the simulations have {'; '.join(found)}."] * bool(
+        found
+    )
 
 
 def contrast(scenario: Scenario) -> list[str]:
@@ -54,7 +58,8 @@ def contrast(scenario: Scenario) -> list[str]:
 def other_kinds(scenario: Scenario, causes: list[str]) -> list[str]:
     """causes: why some could not be scanned."""
     own = [
-        f"Judged against simulations of their own: contigs {listing(kind.observation.contigs, 5)}."
+        "Unlike the rest, and so judged against simulations of their own: "
+        f"contigs {listing(kind.observation.contigs, 5)}."
         for kind in scenario.other_kinds
     ]
     return own + [f"Not scanned: {cause}" for cause in causes]

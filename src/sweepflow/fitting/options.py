@@ -10,8 +10,8 @@ class FitOptions(ContrastOptions, KnownOptions, PhaseOptions, Seed):
     title = "Fitting"
     max_age: float | None = option(
         None,
-        "look only for sweeps that ended within so many times Ne generations; by default 0.5, or "
-        "a given scenario's ages. A lower value leaves fewer dips in diversity to mistake",
+        "the oldest sweeps to look for, in units of Ne generations since they ended; by default "
+        "0.5, or a --scenario's. With a lower value, fewer dips in diversity can pass for a sweep",
         label="Oldest sweep, in Ne generations",
         limits=(0, 2),
     )

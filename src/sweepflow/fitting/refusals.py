@@ -42,8 +42,8 @@ def check_scale(source: str, kind: Survey) -> None:
     ):
         raise InputError(
             f"{source}: the SNPs are too sparse, as from a SNP chip or RAD sequencing. There is "
-            f"one per {spacing:,.0f} bp, and LD decays so fast between them that rho is "
-            f"{kind.rho / kind.diversity:.0f} times pi. Give whole-genome calls; if these are, set "
+            f"one per {spacing:,.0f} bp, and LD decays so fast between them that ρ is "
+            f"{kind.rho / kind.diversity:.0f} times π. Give whole-genome calls; if these are, set "
             "--window-size."
         )
     if kind.differences < _LEAST_DIFFERENCES:
@@ -61,7 +61,7 @@ def check_windows(source: str, kind: Survey, windows: int, size: int, least: int
         raise TooLittleData(
             f"{source}: too little sequence to scan. {kind.snps:,} SNPs lie on {kind.bases:,} "
             f"usable bp, and the longest contig spans {max(kind.spans.values()):,} bp. That gives "
-            f"{windows} windows of {size:,} bp with enough of a frame around them, where {least} "
+            f"{windows} windows of {size:,} bp with usable flanks, where {least} "
             "are needed. A sweep is recognised against its flanks, so give a longer stretch of "
             "whole-genome calls; RAD loci are too sparse."
         )

@@ -14,6 +14,7 @@ from sweepflow.fitting import scales
 from sweepflow.fitting.causes import EPOCHS, LOCAL_SCATTER, SWEPT, Causes
 from sweepflow.fitting.frames import Sample
 from sweepflow.fitting.matching import Match, match
+from sweepflow.fitting.notes import FITTED
 from sweepflow.fitting.plausibility import assumed_size, natural_size
 from sweepflow.fitting.summaries import Summariser, window_values
 from sweepflow.fitting.survey import Survey
@@ -140,7 +141,7 @@ def fit_scenario(data: Data, knowledge: Knowledge) -> Scenario:
             fitted = fitted.changed(**{f"{name}_rate": rate, f"{name}_factor": factor})
     losses = _LOSSES[survey.masked] | {"decoy_fraction": _DECOY_FRACTION}
     return fitted.changed(
-        notes=[f"Fitted to {data.sample.windows:,} windows of {window:,} bp."],
+        notes=[f"{FITTED}{data.sample.windows:,} windows of {window:,} bp."],
         segment_windows=WINDOWS_PER_SEGMENT,
         background_fraction=round(float(np.clip(background, *_BACKGROUND_FRACTIONS)), 3),
         rates_known=bool(natural),

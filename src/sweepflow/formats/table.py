@@ -10,7 +10,7 @@ import numpy as np
 from sweepflow.runtime.output import whole_file
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     if isinstance(value, float):
         return "NA" if math.isnan(value) else f"{value:.6g}"
     if isinstance(value, bool):
@@ -30,4 +30,4 @@ def write_table(
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         if header:
             writer.writerow(columns)
-        writer.writerows([_cell(value) for value in row] for row in rows)
+        writer.writerows([cell(value) for value in row] for row in rows)

@@ -1,6 +1,7 @@
 """Opening a VCF or BCF file: its header, its index, and its records in the regions asked for."""
 
 import contextlib
+import ctypes
 import functools
 import gzip
 import itertools
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import cyvcf2
 
-from sweepflow.core.errors import InputError, SharedInputError
+from sweepflow.core.errors import FAILED_READS, InputError, SharedInputError, StorageFailure
 from sweepflow.formats.regions import OPEN_END, TILE, Regions, Selection
 from sweepflow.formats.text import GZIP_MAGIC, open_text
 from sweepflow.runtime.options import Shards
@@ -30,6 +31,14 @@ _RECORDS_LOOKED_AT, _CALLS_LOOKED_AT = 1000, 100_000
 # The FORMAT fields that decide what becomes of a call, and how they are read if not declared.
 _FIELD_TYPES = dict.fromkeys(("DP", "MIN_DP", "GQ", "RGQ", "GP", "DS", "LEN"), "Float")
 _FIELD_TYPES |= dict.fromkeys(("FT", "PS", "PSL"), "String")
+
+
+def _last_system_error() -> OSError:
+    """htslib words a read that failed like a file that is cut short. Only C's errno differs."""
+    try:
+        return ctypes.pythonapi.PyErr_SetFromErrno(ctypes.py_object(OSError))
+    except OSError as error:
+        return error
 
 
 class VcfFile:
@@ -130,6 +139,7 @@ class VcfFile:
         except Exception as error:  # cyvcf2 raises the base class.
             failure = error
         finally:
+            last_error = _last_system_error()
             os.dup2(terminal, _STANDARD_ERROR)
             os.close(terminal)
         size = os.fstat(self._messages).st_size
@@ -137,6 +147,8 @@ class VcfFile:
         os.ftruncate(self._messages, os.lseek(self._messages, 0, os.SEEK_SET))
         # htslib passes over a header line that it cannot parse, such as a caller's command.
         causes = re.findall(r"\[E::(?!bcf_hdr_parse_line)\w+\] (.*)", printed)
+        if (causes or failure) and last_error.errno in FAILED_READS:
+            raise StorageFailure(self.path, last_error.strerror) from failure
         if causes and "read GT data" in causes[0] and self._has_leading_phase():
             raise SharedInputError(
                 f"{self.path}: its calls start with a phase indicator, as in |0|1. VCF 4.4 allows "

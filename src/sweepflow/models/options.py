@@ -32,7 +32,7 @@ def fixed_bands(text: str) -> list[tuple[float, float]]:
 
 
 def architecture_option() -> Any:
-    text = f"the classifier; by default {DEFAULT_ARCHITECTURE}, or that of a trained model"
+    text = f"the kind of classifier; the default, {DEFAULT_ARCHITECTURE}, finds the most"
     return option(None, text, label="Classifier", choices=tuple(ARCHITECTURES))
 
 
@@ -41,14 +41,16 @@ class TrainingOptions(Seed):
     architecture: str | None = architecture_option()
     classes: int = option(
         5,
-        f"5 are hard, soft, linked to either, and neutral; 2 are sweep and neutral, for {_TWO}",
+        "what a window can be. 5: a hard or a soft sweep, linked to either, or neutral. 2: a sweep "
+        f"or neutral, with the architectures {_TWO} only",
         label="Classes",
         choices=(5, 2),
     )
     bands: str | None = option(
         None,
-        f"for {_BANDED}: learned, which is the default, tuned, thesis, or allele frequencies in "
-        "percent such as 50-55,65-70",
+        f"the ranges of allele frequency that --architecture {_BANDED} looks at: your own, in "
+        "percent, such as 5-10,45-50; learned in training, which is the default; tuned, the best "
+        "of several fixed sets; or thesis, which stands for 50-55,65-70,90-95",
         "BANDS",
         label="Bands of allele frequency",
     )

@@ -139,7 +139,7 @@ def train(
     test = _judged(chosen, examples.take(split == "test") if test is None else test)
     metrics = evaluate(test, score(model, test)).changed(training_examples=len(training))
     logger.info(
-        "Trained %s on %s examples. %s-class accuracy on %s others: %.3f.",
+        "Trained the %s classifier on %s simulations. %s-class accuracy on %s others: %.3f.",
         chosen.name,
         f"{len(training):,}",
         "Two" if two else "Five",

@@ -9,13 +9,13 @@ class PhaseOptions(Options):
     title = "Phase and ancestral alleles"
     phased: bool = option(
         False,
-        "use haplotypes, and ancestral alleles if they are known; for data that are phased along "
-        "whole contigs, and always so for haploids",
+        "compare haplotypes in place of genotypes; only for data that are phased along whole "
+        "contigs. Haploids never need it",
         label="Use haplotypes",
     )
     mispolarisation: float | None = option(
         None,
-        "the share of ancestral alleles that are wrong, which training mimics; "
+        "the share of ancestral alleles that are wrong, as when the outgroup misleads; "
         f"{DEFAULT_MISPOLARISATION} by default",
         label="Share of ancestral alleles that are wrong",
         limits=(0, 0.5),

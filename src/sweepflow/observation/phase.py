@@ -28,10 +28,11 @@ class Phase:
     def notes(self) -> list[str]:
         if not self.polarised_fraction:
             return ["Haplotypes are used, without ancestral alleles."] * self.phased
-        use = "Haplotypes are used, with" if self.phased else "The scan can use"
         return [
-            f"{use} the ancestral alleles of {self.polarised_fraction:.0%} of the SNPs. "
-            f"Simulations get {100 * self.mispolarised_fraction:g}% of them wrong."
+            "Haplotypes are used. "
+            * self.phased
+            + f"The ancestral allele is known at {self.polarised_fraction:.0%} of the SNPs. The "
+            f"scan allows for {100 * self.mispolarised_fraction:g}% of those being wrong."
         ]
 
 

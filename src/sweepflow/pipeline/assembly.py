@@ -7,19 +7,23 @@ from pathlib import Path
 from sweepflow.core.errors import InputError
 from sweepflow.core.records import JsonRecord
 from sweepflow.pipeline.plan import DataSet
+from sweepflow.report.terminal import closing_summary
 from sweepflow.results.failures import read_failures, write_failures
 from sweepflow.results.folder import (
     FAILURES,
     MODEL,
     NEXTFLOW,
     OBSERVATION,
+    REPORT,
     SCENARIO,
     VERSIONS,
     check_run_folder,
+    folder_name,
     planned_names,
     run_folder,
 )
 from sweepflow.results.follow_up import may_be_kept
+from sweepflow.results.store import read_populations
 from sweepflow.runtime.owned_folder import RUN_RECORD, files_at, files_within, write_record
 
 
@@ -36,6 +40,15 @@ class Assembly(JsonRecord):
     populations: list[str]
     inputs: dict[str, list[str]]
     places: list[str]
+
+
+def summary_of(assembly: Assembly, staged: Path) -> str:
+    """What `run` would end with."""
+    if REPORT not in assembly.places:
+        return f"Models: {assembly.outdir}" * bool(assembly.places)
+    folders = [staged / name for name in (*map(folder_name, assembly.populations), FAILURES)]
+    results = read_populations([path for path in folders if path.exists()])
+    return closing_summary(results, assembly.outdir)
 
 
 def assemble(assembly: Assembly, files: Sequence[Path], earlier: Path, staged: Path) -> list[str]:

@@ -4,13 +4,14 @@ import argparse
 import functools
 import io
 import logging
+import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from sweepflow.core.errors import Failure, InputError, WorkerKilled
+from sweepflow.core.errors import Failure, WorkerKilled, failure_of
 from sweepflow.core.options import REQUIRED, Option, Options, declared
 from sweepflow.runtime.output import protect_inputs
 
@@ -65,6 +66,19 @@ def build_parser(settings: type[Options], **details: Any) -> argparse.ArgumentPa
     return parser
 
 
+class Log(logging.StreamHandler):
+    """Marks warnings, so that they can be found in a task's log, and keeps them for the end."""
+
+    warnings: ClassVar[dict[str, None]] = {}
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = logging.Formatter().format(record)
+        if record.levelno != logging.WARNING or not record.name.startswith("sweepflow"):
+            return text
+        self.warnings[text := f"Warning: {text}"] = None
+        return text
+
+
 def _stop(number: int, _frame: object) -> None:
     """Schedulers stop a job with SIGTERM; leaving by an exception removes unfinished files."""
     raise KeyboardInterrupt(number)
@@ -89,17 +103,17 @@ def run_script(
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A cluster's locale may lack a letter of a population's name.
         sys.stdout.reconfigure(errors="backslashreplace")
-    logging.basicConfig(format="%(message)s")
+    logging.basicConfig(handlers=[Log()])
     logging.getLogger("sweepflow").setLevel(logging.INFO)
+    # Cores are for --threads to share out. NumPy's own threads would spin on all of them.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     signal.signal(signal.SIGTERM, _stop)
     try:
         check_outputs(given := settings(**values))
         main(given)
-    except Failure as error:
-        parser.exit(error.status, f"sweepflow: error: {error}\n")
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        parser.exit(InputError.status, f"sweepflow: error: {where}{error.strerror or error}.\n")
+    except (Failure, OSError) as error:
+        failure = failure_of(error) if isinstance(error, OSError) else error
+        parser.exit(failure.status, f"sweepflow: error: {failure}\n")
     except MemoryError:
         parser.exit(WorkerKilled.status, "sweepflow: error: out of memory. Give the job more.\n")
     except KeyboardInterrupt as stop:

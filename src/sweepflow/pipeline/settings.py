@@ -20,7 +20,7 @@ from sweepflow.simulation.options import SimulationOptions
 # With fewer, no model can be trained, and the null is too small for an error rate.
 LEAST_SCAN_REPLICATES = 20
 MOST_WINDOW_SIZES = 10
-_WINDOW = "the stretch that gets a class; a frame is 11 of them"
+_WINDOW = "the length in bp of the windows that the genome is scanned in"
 _WINDOW_DETAILS: dict[str, Any] = {"label": "Window size, in bp", "limits": (10, 2**32 - 1)}
 
 
@@ -37,7 +37,7 @@ def output_folder() -> Any:
 
 
 def scenario_option(purpose: str, default: Any = None) -> Any:
-    text = f"a scenario file, {' or '.join(BUILT_IN)}: {purpose}"
+    text = f"the settings to simulate with, as a file or as {' or '.join(BUILT_IN)}: {purpose}"
     return option(default, text, "FILE|NAME", label="Scenario", formats="yaml")
 
 
@@ -76,7 +76,7 @@ class Populations(Options):
     title = SampleOptions.title
     population: Sequence[str] = option(
         (),
-        "which to analyse; by default all that are large enough",
+        "the populations to analyse; by default all that are large enough",
         "NAME",
         label="Populations to analyse",
         separator=",",
@@ -103,12 +103,12 @@ class Analysis(
     title = "The analysis"
     window_size: Sequence[int] = option(
         (),
-        f"{_WINDOW}. By default it follows the data. The regions of several sizes are reconciled",
+        f"{_WINDOW}. By default it is chosen from the data. Several sizes give one list of regions",
         "BP",
         **_WINDOW_DETAILS,
     )
-    one_model: bool = option(False, "let the first size's model, or a given one, serve every size")
-    scenario: str | None = scenario_option("train on it instead of fitting one")
+    one_model: bool = option(False, "with several window sizes, train only one model for all")
+    scenario: str | None = scenario_option("use them instead of fitting your data")
     model: Path | None = model_option("use it instead of training one")
 
     @property
@@ -129,7 +129,7 @@ class Analysis(
             **(unused or {}),
             "there is one window size and no model": ["one_model"]
             * (len(self.sizes) < 2 and not self.model),
-            "no side file names contigs": ["contig_aliases"]
+            "no mask, map or annotation is given": ["contig_aliases"]
             * (not (self.side_files or self.genes)),
         }
         changed = {each.name: each.flag for each, value in self.given() if value != each.default}

@@ -14,6 +14,11 @@ class Figure(NamedTuple):
     caption: str
     specification: Specification
 
+    def of(self, population: str) -> "Figure":
+        """With a title in the picture itself, for when it is saved."""
+        title = {"text": f"{population}: {self.title}", "anchor": "start", "font": style.FONT}
+        return self._replace(specification=self.specification | {"title": title})
+
 
 def small_chart(rows: list[dict[str, Any]], height: int = 190, **parts: object) -> Specification:
     legend = {"orient": "top", "title": None, "offset": 6, "labelFont": style.FONT}

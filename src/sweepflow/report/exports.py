@@ -12,6 +12,7 @@ import vl_convert
 from sweepflow.formats.table import write_table
 from sweepflow.report import prose
 from sweepflow.report.page import Genes, Report, Section
+from sweepflow.report.paper import region_table
 from sweepflow.report.style import TRACKS
 from sweepflow.results.folder import MULTIQC, folder_name, new_figures
 from sweepflow.results.population import MOST_EXPORTED_REGIONS, Population
@@ -117,19 +118,27 @@ def _multiqc(populations: Sequence[Population]) -> dict[str, object]:
     }
 
 
+def _write_image(folder: Path, name: str, svg: str) -> None:
+    (folder / f"{name}.svg").write_text(svg, encoding="utf-8")
+    (folder / f"{name}.pdf").write_bytes(vl_convert.svg_to_pdf(svg))
+
+
 def write_exports(folder: Path, report: Report) -> None:
     """Fill an empty folder; docs/report.md lists the files."""
     populations = [section.population for section in report.sections]
     for section in report.sections:
         stem = _stem(section.population)
         for name, image in _images(section):
-            (folder / f"{stem}.{name}.svg").write_text(image, encoding="utf-8")
-            (folder / f"{stem}.{name}.pdf").write_bytes(vl_convert.svg_to_pdf(image))
+            _write_image(folder, f"{stem}.{name}", image)
         for scan, column in itertools.product(section.population.scans, _BEDGRAPH_COLUMNS):
             if column in scan.windows and not (column in _KINDS and len(scan.classes) == 2):
                 name = _size_prefix(section.population, scan) + column
                 track = _bedgraph(scan, column, f"{stem} {name}")
                 (folder / f"{stem}.{name}.bedgraph").write_text(track, encoding="utf-8")
+    for number, figure in itertools.islice(report.locus_figures.items(), MOST_EXPORTED_REGIONS):
+        _write_image(folder, f"locus_{number}", vl_convert.vega_to_svg(figure))
+    if regions := region_table(populations, report.genes):
+        write_table(folder / "regions.tsv", regions)
     if len(populations) > 1:
         table = _sharing_table(populations, report.loci, report.genes)
         write_table(folder / "shared_sweeps.tsv", table)

@@ -61,7 +61,9 @@ def _history(scenario: Scenario) -> Figure:
     ]
     caption = "The history that was simulated."
     if len(histories) > 1:
-        caption = f"The best fit in black, and {len(histories) - 1} bootstrap fits in grey."
+        caption = (
+            f"The best fit in black, and {len(histories) - 1} that fit nearly as well in grey."
+        )
     rows = [row | {"order": order} for order, row in enumerate(rows)]
     return Figure(
         "history", "Size history", caption, small_chart(rows, encoding=encoding, layer=layers)
@@ -102,10 +104,10 @@ def _shifts(comparisons: list[Comparison]) -> Specification:
         if row.group == "statistics"
     ]
     reach = max([2, *(abs(row.shift) for row in comparisons if row.group == "statistics")])
-    title = "Observed − simulated (SD)"
+    title = "Difference (SD)"
     encoding = {
         "x": quantity("shift", title, scale={"domain": [-reach, reach]}, axis={"tickCount": 5}),
-        "y": category("name"),
+        "y": category("name", axis={"labelLimit": 190}),
         "tooltip": [quantity("shift", "shift (SD)", format="+.2f")],
     }
     return small_chart(rows, mark={"type": "bar", "color": style.INK}, encoding=encoding)
@@ -125,5 +127,5 @@ def fit_figures(population: Population) -> Iterator[Figure]:
         chart = _ranges(comparisons, "ld_decay", "Distance between SNPs (bp)", "Mean r²")
         yield Figure("ld_decay", "Decay of linkage disequilibrium", caption, chart)
     if "statistics" in groups:
-        caption = "Where each statistic's observed median lies among the neutral simulations."
+        caption = "The genome's median less that of neutral simulations, in standard deviations."
         yield Figure("statistics", "Summary statistics", caption, _shifts(comparisons))

@@ -4,20 +4,25 @@ import base64
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 
 import jinja2
 import vl_convert
 
 from sweepflow import __version__
+from sweepflow.calling.trust import assess
 from sweepflow.core.wording import listing, number, words
 from sweepflow.formats.contig_names import Aliases
 from sweepflow.formats.genes import Annotation, Gene
+from sweepflow.formats.table import cell
 from sweepflow.report import prose, style
 from sweepflow.report.charts import Figure
 from sweepflow.report.classifier_figures import classifier_figures
 from sweepflow.report.fit_figures import fit_figures
+from sweepflow.report.locus_figure import locus_figure
+from sweepflow.report.lookup import packed_lookup
+from sweepflow.report.paper import methods, region_table
 from sweepflow.report.style import Specification
 from sweepflow.report.track_data import genome_data, lay_contigs, region_data
 from sweepflow.report.tracks import track_figure
@@ -27,6 +32,7 @@ from sweepflow.results.population import (
     Population,
     Results,
     contigs_of,
+    genes_of,
 )
 from sweepflow.results.sharing import JOINING_WINDOWS, Locus, shared_loci
 
@@ -34,7 +40,8 @@ Genes = Mapping[str, Sequence[Gene]]
 
 # The populations share the figures of regions. All regions are in the tables.
 _LEAST_REGION_FIGURES = 20
-_LIBRARY_NAMES = "window.vegaEmbed = vegaEmbed; window.vega = vega;"
+_SCRIPTS = ("figures", "pointing", "tables", "saving", "search", "page")
+_LIBRARY_NAMES = "window.vegaEmbed = vegaEmbed;"
 
 
 @dataclass(frozen=True)
@@ -58,11 +65,15 @@ class Section:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """html: the page. The rest is what `write_exports` needs."""
+    """html: the page. The rest is what `write_exports` needs.
+
+    locus_figures: the best first, by the locus's place in `loci`, from 1.
+    """
 
     html: str
     sections: list[Section]
     loci: list[Locus]
+    locus_figures: dict[int, Specification]
     genes: Genes | None
 
 
@@ -75,30 +86,55 @@ def plot(
     """aliases: for the annotation's contigs. command: that made the results, for the methods."""
     populations = results.populations
     contigs = dict.fromkeys(contigs_of(populations), 0)
-    genes = annotation.on(contigs, aliases or {}) if annotation else None
-    sections, loci = draw_sections(populations, genes), shared_loci(populations)
-    return Report(
-        render_page(sections, loci, genes, command, results.failures), sections, loci, genes
+    genes = annotation.renamed(contigs, aliases or {}) if annotation else None
+    genes = genes or next((genes_of(each.genes) for each in populations if each.genes), None)
+    loci = shared_loci(populations)
+    report = Report(
+        "", draw_sections(populations, genes), loci, _draw_loci(loci, populations, genes), genes
     )
+    return replace(report, html=_render_page(report, command, results.failures))
+
+
+def _genes_on(genes: Genes | None, contig: str) -> Sequence[Gene] | None:
+    return None if genes is None else genes.get(contig, [])
+
+
+def _draw_loci(
+    loci: Sequence[Locus], populations: Sequence[Population], genes: Genes | None
+) -> dict[int, Specification]:
+    if len(populations) < 2:
+        return {}
+    best = sorted(enumerate(loci, start=1), key=lambda each: each[1].best.values["q_value"])
+    return {
+        number: locus_figure(locus, populations, _genes_on(genes, locus.chrom))
+        for number, locus in best[: _most_figures(populations)]
+    }
+
+
+def _most_figures(populations: Sequence[Population]) -> int:
+    return max(MOST_REGION_FIGURES // len(populations), _LEAST_REGION_FIGURES)
 
 
 def draw_sections(populations: Sequence[Population], genes: Genes | None) -> list[Section]:
-    contigs = lay_contigs(populations)
-    most = max(MOST_REGION_FIGURES // len(populations), _LEAST_REGION_FIGURES)
+    contigs, most = lay_contigs(populations), _most_figures(populations)
 
     def region(population: Population, candidate: Candidate) -> Specification:
-        near = None if genes is None else genes.get(candidate.chrom, [])
+        near = _genes_on(genes, candidate.chrom)
         return track_figure(region_data(population, candidate, near), whole_genome=False)
+
+    def checks(population: Population, scan: Population) -> Checks:
+        fit, classifier = (
+            [figure.of(population.title) for figure in figures(scan)]
+            for figures in (fit_figures, classifier_figures)
+        )
+        return Checks(scan, fit, classifier)
 
     return [
         Section(
             population,
             track_figure(genome_data(population, contigs), whole_genome=True),
             [region(population, candidate) for candidate in population.shown[:most]],
-            [
-                Checks(scan, list(fit_figures(scan)), list(classifier_figures(scan)))
-                for scan in population.scans
-            ],
+            [checks(population, scan) for scan in population.scans],
         )
         for population in populations
     ]
@@ -137,17 +173,12 @@ def _source_hash(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def render_page(
-    sections: Sequence[Section],
-    loci: Sequence[Locus],
-    genes: Genes | None,
-    command: str | None,
-    failures: Mapping[str, str],
-) -> str:
-    folder = files("sweepflow.report")
+def _render_page(report: Report, command: str | None, failures: Mapping[str, str]) -> str:
+    folder, sections, genes = files("sweepflow.report"), report.sections, report.genes
+    populations = [section.population for section in sections]
     scripts = [
         vl_convert.javascript_bundle(_LIBRARY_NAMES),
-        (folder / "page.js").read_text(encoding="utf-8"),
+        *((folder / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS),
     ]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sweepflow.report", "."),
@@ -163,17 +194,24 @@ def render_page(
         "bases": prose.length,
         "counted": prose.counted,
         "without_folders": prose.without_folders,
+        "tsv": lambda values: "\t".join(map(cell, values)),
     }
     environment.globals |= {
         "prose": prose,
         "definitions": _Definitions(),
+        "assess": assess,
+        "first": slice,
         "genes": genes,
+        "locus_figures": report.locus_figures,
         "several": len(sections) > 1 or bool(failures),
         "joining_windows": JOINING_WINDOWS,
     }
     return environment.get_template("page.html").render(
         sections=sections,
-        loci=loci,
+        loci=report.loci,
+        region_table=region_table(populations, genes),
+        methods=map(methods, populations),
+        lookup=packed_lookup(populations, genes or {}),
         command=command,
         failures=failures,
         version=__version__,

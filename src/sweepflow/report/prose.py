@@ -2,25 +2,18 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from sweepflow.calling.summary import Verdict
 from sweepflow.calling.variants import PROBABLY_ABSENT, PROBABLY_FIXED
-from sweepflow.core.frames import SWEEP_CLASSES, WINDOWS_PER_FRAME
+from sweepflow.core.frames import SWEEP_CLASSES
 from sweepflow.core.wording import number
 from sweepflow.formats.genes import Gene
-from sweepflow.models.registry import ARCHITECTURES, SCANNING
 from sweepflow.report.classifier_figures import scaled_units
 from sweepflow.results.population import Candidate, Population
+from sweepflow.results.sharing import Locus
 from sweepflow.scenario.model import Scenario
 
-VERDICTS = {
-    Verdict.FITS: "The model fits",
-    Verdict.RECALIBRATED: "Recalibrated",
-    Verdict.WEAK: "Weak check",
-    Verdict.WITHHELD: "The model does not fit",
-    Verdict.UNCHECKED: "Not checked",
-}
 STATUSES = {
     "ok": "given a class",
     "short_contig": "the contig is too short to give a window its flanks",
@@ -36,6 +29,14 @@ STATUSES = {
     "not_in_contrast": "the contrast has no records on the contig",
     "not_phased": "the contig is not phased",
     "not_polarised": "few of the contig's ancestral alleles are known",
+}
+FLAGS = {
+    "possible_deletion": "A deletion, or calls that were lost in some individuals, could give the "
+    "same pattern. Look at the read depth here.",
+    "possible_inversion": "An inversion could give the same pattern. In a PCA of this stretch, "
+    "its carriers would form three groups.",
+    "possible_repeat": "Reads from a second copy of this sequence could give the same pattern. "
+    "Look for a high depth and too many heterozygotes here.",
 }
 _FOLDERS = re.compile(r"""(?<![^\s'"(=])~?/(?:[^\s/]+/)+""")
 
@@ -66,8 +67,22 @@ def without_folders(text: str) -> str:
     return _FOLDERS.sub("", text)
 
 
-def verdict(population: Population) -> str:
-    return "The classifier is near chance" if population.powerless else VERDICTS[population.verdict]
+def place(span: Candidate | Locus) -> str:
+    return f"{span.chrom}:{span.start + 1:,}–{span.end:,}"
+
+
+def site(candidate: Candidate) -> str:
+    """Counted from 1, as its place is."""
+    text = f"peak at {candidate.peak + 1:,}"
+    if "position_low" not in candidate.values:
+        return text
+    return text + " (90% interval {:,}–{:,})".format(*(at + 1 for at in candidate.interval))
+
+
+def label(candidate: Candidate) -> str:
+    if candidate.called:
+        return f"region {candidate.rank} ({candidate.kind})"
+    return f"candidate {candidate.rank}, not a call"
 
 
 def headline(population: Population) -> str:
@@ -100,8 +115,13 @@ def variant(candidate: Candidate) -> tuple[str, str]:
         return "probably fixed", "only its interval is known"
     if status == PROBABLY_ABSENT:
         return "probably not in the VCF", "only its interval is known"
-    held = f"{values['credible_set']:,.0f} in its {values['p_credible_set']:.0%} credible set"
+    held = f"the {values['p_credible_set']:.0%} credible set has {values['credible_set']:,.0f}"
     return candidate.texts["variant"], f"probability {probability(values['p_variant'])}; {held}"
+
+
+def variant_name(row: Mapping[str, Any]) -> str:
+    """Of a row of variants.tsv."""
+    return f"{row['chrom']}:{row['position']:,}" if row["id"] == "." else row["id"]
 
 
 def onset_unit(candidate: Candidate) -> tuple[str, str] | None:
@@ -115,7 +135,7 @@ def onset_unit(candidate: Candidate) -> tuple[str, str] | None:
     return next(known, None)
 
 
-def _simulated_sweeps(scenario: Scenario) -> str:
+def simulated_sweeps(scenario: Scenario) -> str:
     sweeps, units = scenario.sweeps, scaled_units(scenario)
     (strength, factor), (time, scale) = units["selection_coefficient"], units["age"]
     weakest, strongest = sweeps.selection_coefficient.bounds
@@ -145,7 +165,7 @@ def what_could_be_found(population: Population) -> list[str]:
         return ["Next to nothing, since the classifier hardly tells a sweep from neutral sequence."]
     if scenario := population.summary.scenario:
         sentences.append(
-            f"The scan looks for sweeps with {_simulated_sweeps(scenario)}. It says little "
+            f"The scan looks for sweeps with {simulated_sweeps(scenario)}. It says little "
             "about weaker or older ones."
         )
     shares = []
@@ -169,86 +189,3 @@ def what_could_be_found(population: Population) -> list[str]:
     if not population.regions:
         sentences.append("An empty list is therefore no proof that there was no selection.")
     return sentences
-
-
-def _other_sizes(population: Population) -> list[str]:
-    sentences = [
-        f"The scan was repeated with windows of {length(scan.summary.window_size)}, against a "
-        f"null of their own (model check: {scan.verdict})."
-        for scan in population.sizes
-        if scan.summary.window_size != population.summary.window_size
-    ]
-    pooled = (
-        "Each locus was kept at the size with the lowest p-value, and the windows of all sizes "
-        "that were not withheld counted as tests."
-    )
-    return [*sentences, pooled] if sentences else []
-
-
-def methods(population: Population) -> str:
-    summary, metrics = population.summary, population.metrics
-    name = summary.model.architecture
-    classifier = (
-        ARCHITECTURES[name].description if name in ARCHITECTURES else f"the {name} classifier"
-    )
-    sample = f" in {summary.chromosomes:,} chromosomes" if summary.chromosomes else ""
-    sample += f" of population {population.name}" if population.name != "all" else ""
-    snps = f"{summary.records['used']:,} SNPs" if "used" in summary.records else "the SNPs"
-    how_many, classes = "five", "a hard sweep, a soft sweep, linked to either, or neutral"
-    if len(population.classes) == 2:
-        how_many, classes = "two", "a sweep or neutral"
-    frame = f"the {WINDOWS_PER_FRAME} windows centred on it"
-    context = "the sequence around it" if name in SCANNING else frame
-    verb = "tried to scan" if population.powerless else "scanned"
-    sentences = [
-        f"We {verb} {snps}{sample} for selective sweeps with "
-        f"sweepflow {summary.versions['sweepflow']}, which builds on diploS/HIC (Kern and "
-        f"Schrider 2018). Each of {counted(int(population.scanned.sum()), 'window')} of "
-        f"{length(summary.window_size)} was classified from {context} "
-        f"as {classes}, by {classifier}."
-    ]
-    if population.contrast:
-        sentences.append(
-            f"It also read population {population.contrast} and the differences between the two, "
-            "which were simulated together."
-        )
-    if "HapCount" in population.windows:
-        known = "with" if "thetaH" in population.windows else "without"
-        sentences.append(f"It read phased haplotypes, {known} ancestral alleles.")
-    if metrics:
-        sentences.append(f"It was trained on {metrics.training_examples:,} simulations.")
-        sentences.append(
-            f"On {metrics.test_examples:,} held-out simulations its {how_many}-class accuracy "
-            f"was {metrics.accuracy:.2f}."
-        )
-    if scenario := summary.scenario:
-        count = len(scenario.histories)
-        history = "one size history" if count == 1 else f"{count} size histories"
-        sentences.append(
-            f"Coalescent simulations used {history}, and sweeps with {_simulated_sweeps(scenario)}."
-        )
-    if population.verdict == Verdict.UNCHECKED:
-        sentences.append("The model was not checked against the data, so no region was called.")
-    elif population.powerless:
-        sentences.append("The classifier was near chance, so no region was called.")
-    elif population.verdict == Verdict.WITHHELD:
-        sentences.append("Neutral simulations did not resemble the data, so no region was called.")
-    else:
-        check = {
-            Verdict.FITS: "Neutral simulations resembled the genome's background.",
-            Verdict.RECALIBRATED: "Neutral simulations differed from the genome's background, "
-            "so the evidence was recalibrated against that background.",
-            Verdict.WEAK: "There was too little background for a strong check of the simulations.",
-        }
-        sentences += [check[population.verdict], *_other_sizes(population)]
-        sentences.append(
-            "Peaks of evidence were tested against the false peaks in simulations that "
-            "took no part in training, and the Benjamini–Hochberg procedure at a false discovery "
-            f"rate of {percent(summary.fdr)} left {counted(len(population.regions), 'region')}."
-        )
-    if population.regions and "variant" in population.sweeps:
-        sentences.append(
-            "Variants were ranked by how their carriers differ from the other chromosomes, with a "
-            "network that was trained on further simulated sweeps."
-        )
-    return " ".join(sentences)

@@ -14,10 +14,16 @@ CLASS_COLOURS = {
     "sweep": "#762a83",
 }
 INK, MUTED, RULE = "#1f2328", "#59636e", "#d1d9e0"
-SIMULATED, UNSCANNED = "#9aa5b1", "#faeebb"
+SIMULATED, UNSCANNED, FLAGGED = "#9aa5b1", "#faeebb", "#e69f00"
+# Okabe and Ito's colours come first, since colour-blind readers can tell them apart.
+POPULATION_COLOURS = (
+    *("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"),
+    *("#8c564b", "#762a83", "#999933", "#7f7f7f", "#17becf"),
+)
 NEUTRAL_RANGE, NEUTRAL_MEDIAN = "#e3efe9", "#b4cfc2"
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
+EVIDENCE = "Evidence of a sweep (log odds)"
 # The statistics drawn along the chromosome, each with its title and the factor for its unit.
 TRACKS = {
     "pi": ("π, diversity (per kb)", 1000),

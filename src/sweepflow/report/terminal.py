@@ -5,27 +5,30 @@ import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 
+from sweepflow.calling.trust import assess
 from sweepflow.core.frames import OK
-from sweepflow.core.wording import listing, printable
-from sweepflow.report.prose import counted, variant
+from sweepflow.core.wording import listing, printable, words
+from sweepflow.report.prose import FLAGS, counted, probability, site, variant
 from sweepflow.results.folder import REPORT, folder_name
 from sweepflow.results.population import Candidate, Results
 
 _MOST_SHOWN = 10
 
 
-def _describe(candidate: Candidate) -> str:
+def _describe(candidate: Candidate, contrast: str | None) -> str:
     values = candidate.values
     q_value = "" if math.isnan(values["q_value"]) else f", q = {values['q_value']:.2g}"
-    said = ["variant: {} ({})".format(*variant(candidate))] if "variant" in candidate.texts else []
+    said = [site(candidate)]
+    if "p_shared" in values:
+        said.append(f"also swept in {contrast}: probability {probability(values['p_shared'])}")
+    if "variant" in candidate.texts:
+        said.append("variant: {} ({})".format(*variant(candidate)))
     if (genes := candidate.texts.get("genes", ".")) != ".":
         said.append(f"genes: {listing(genes.split(','), 5)}")
-    return (
-        f"  {candidate.chrom}:{candidate.start + 1:,}-{candidate.end:,}  {candidate.kind}, "
-        f"peak at {candidate.peak:,}, p_sweep = {values['p_sweep']:.2f}{q_value}"
-        + (f", p_shared = {values['p_shared']:.2f}" if "p_shared" in values else "")
-        + "".join(f"\n    {line}" for line in said)
-    )
+    if candidate.flag in FLAGS:
+        said.append(f"flag: {words(candidate.flag)}")
+    heading = f"  {candidate.chrom}:{candidate.start + 1:,}-{candidate.end:,}  {candidate.kind}"
+    return heading + q_value + "".join(f"\n    {line}" for line in said)
 
 
 def _wrapped(text: str) -> list[str]:
@@ -46,7 +49,7 @@ def failure_lines(causes: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def closing_summary(results: Results, outdir: Path) -> str:
+def closing_summary(results: Results, outdir: Path | str) -> str:
     """What was found in each population, why others failed, and where the report is."""
     lines = []
     for population in results.populations:
@@ -57,16 +60,18 @@ def closing_summary(results: Results, outdir: Path) -> str:
         answer = f"{counted(len(regions), 'region')} at FDR {population.summary.fdr}"
         answer = "calls withheld" if population.withheld else answer
         lines += ["", f"Population {population.name}: {answer}, in {scanned}."]
-        lines += map(_describe, regions[:_MOST_SHOWN])
+        lines += [_describe(region, population.contrast) for region in regions[:_MOST_SHOWN]]
         if len(regions) > _MOST_SHOWN:
-            table = outdir / folder_name(population.summary.population) / "sweeps.tsv"
+            table = f"{outdir}/{folder_name(population.summary.population)}/sweeps.tsv"
             lines.append(f"  … and {len(regions) - _MOST_SHOWN:,} more in {table}")
         if population.shown and not regions:
-            lines += ["  The best candidate, which is not a call:", _describe(population.shown[0])]
+            best = _describe(population.shown[0], population.contrast)
+            lines += ["  The best candidate, which is not a call:", best]
         for scan in scans:
-            check, size = scan.model_check, f" at {scan.window_size:,} bp" * (len(scans) > 1)
-            lines += _wrapped(f"Model check{size}: {check.verdict}. {check.explanation}")
+            checks = {f" at {scan.window_size:,} bp" * (len(scans) > 1): scan.model_check}
             for kind in scan.other_kinds:
-                check, names = kind.model_check, printable(listing(kind.contigs, 3))
-                lines += _wrapped(f"Model check of {names}: {check.verdict}. {check.explanation}")
-    return "\n".join([*lines, *failure_lines(results.failures), "", f"Report: {outdir / REPORT}"])
+                checks[f" of {printable(listing(kind.contigs, 3))}"] = kind.model_check
+            for subject, check in checks.items():
+                trust = assess(check, scan.side_files or ())
+                lines += _wrapped(f"Model check{subject}: {check.verdict}. {trust.badge}. {trust}")
+    return "\n".join([*lines, *failure_lines(results.failures), "", f"Report: {outdir}/{REPORT}"])

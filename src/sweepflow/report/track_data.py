@@ -10,6 +10,7 @@ import numpy as np
 from sweepflow.core.wording import printable, words
 from sweepflow.formats.contig_names import natural_order
 from sweepflow.formats.genes import Gene
+from sweepflow.report import prose
 from sweepflow.report.style import TRACKS
 from sweepflow.results.population import Candidate, Population
 
@@ -19,6 +20,7 @@ Records = list[dict[str, Any]]
 MOST_ROWS = 40_000
 FLANKING_WINDOWS = 12
 GENE_LANES = 7
+_MOST_VARIANTS = 40
 # Genes are laid out for two widths of the plot, in pixels, since their labels do not scale.
 _GENE_LAYOUTS = {"wide": 600, "narrow": 280}
 NARROW_BELOW = _GENE_LAYOUTS["wide"]
@@ -26,26 +28,41 @@ _LETTER_PIXELS, _LONGEST_LABEL = 7, 22
 
 
 @dataclass(frozen=True)
-class TrackData:
-    """Contigs lie end to end on one axis, in bp: x is a position plus its contig's `offset`.
+class Stretch:
+    """Contigs lie end to end on one axis, in bp: x is a position plus its contig's `offset`."""
 
-    windows: CSV of numbers only, in which contigs and classes are indexes.
+    title: list[str]
+    contigs: Records
+    genes: Records | None = None
+
+
+@dataclass(frozen=True)
+class TrackData:
+    """One population's tracks.
+
+    windows: CSV of numbers only, in which contigs, classes and `results` are indexes.
     row_size: the bp that one row of `windows` stands for.
     neutral: for each statistic that is drawn, the 2.5%, 50% and 97.5% quantiles of neutral
         simulations, or nothing if the model was not checked.
     sizes: with several window sizes, each one's runs of windows that have the same class.
     """
 
-    contigs: Records
+    stretch: Stretch
     windows: str
     classes: tuple[str, ...]
+    results: list[str]
     row_size: int
     unscanned: Records
+    flagged: Records
     candidates: Records
     neutral: dict[str, list[float]]
     masked: bool
-    genes: Records | None = None
+    variants: Records = field(default_factory=list)
     sizes: dict[int, Records] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[str]:
+        return self.windows.partition("\n")[0].split(",")
 
 
 def window_kinds(classes: Sequence[str]) -> list[str]:
@@ -83,7 +100,13 @@ def _neutral_ranges(population: Population) -> dict[str, list[float]]:
     }
 
 
-def _windows(population: Population, rows: np.ndarray, contig: np.ndarray, block: int) -> str:
+def _windows(
+    population: Population,
+    rows: np.ndarray,
+    contig: np.ndarray,
+    block: int,
+    candidates: Sequence[Candidate],
+) -> str:
     """A block has the classes of its most sweep-like window, and the mean of the statistics."""
     table = population.windows.take(rows).columns
     blocks = contig * 2**40 + table["start"] // (block * population.summary.window_size)
@@ -91,7 +114,11 @@ def _windows(population: Population, rows: np.ndarray, contig: np.ndarray, block
         blocks, return_index=True, return_inverse=True, return_counts=True
     )
     best = np.lexsort([-table["p_sweep"], blocks])[np.cumsum(count) - count]
+    results = np.zeros(len(population.scanned), dtype=int)
+    for index, each in reversed(list(enumerate(candidates, start=1))):
+        results[population.rows_in(each.chrom, each.start, each.end)] = index
     whole = {
+        "result": np.maximum.reduceat(results[rows], first),
         "contig": contig[first],
         "start": table["start"][first],
         "end": table["end"][first + count - 1],
@@ -99,6 +126,8 @@ def _windows(population: Population, rows: np.ndarray, contig: np.ndarray, block
     }
     real = {name: table[f"p_{name}"][best].round(3) for name in population.classes}
     real["evidence"] = table["evidence"][best].round(1)
+    if not (population.withheld or population.sizes):
+        real["q"] = np.minimum.reduceat(table["q_value"], first)
     factors = {name: factor for name, (_, factor) in TRACKS.items()} | {"accessible": 1}
     for name in factors.keys() & table.keys():
         real[name] = factors[name] * np.bincount(member, table[name]) / count
@@ -123,37 +152,38 @@ def _runs(population: Population, rows: np.ndarray, contig: np.ndarray, column: 
 
 
 def _track_data(
-    population: Population,
-    contigs: Records,
-    rows: np.ndarray,
-    candidates: Sequence[Candidate],
-    genes: Records | None = None,
+    population: Population, stretch: Stretch, rows: np.ndarray, candidates: Sequence[Candidate]
 ) -> TrackData:
-    indexes = {each["name"]: index for index, each in enumerate(contigs)}
+    indexes = {each["name"]: index for index, each in enumerate(stretch.contigs)}
     contig = np.array([indexes[name] for name in population.windows["chrom"][rows].tolist()])
     scanned = population.scanned[rows]
     block = max(math.ceil(scanned.sum() / MOST_ROWS), 1)
     accessible = population.windows.columns.get("accessible")
+    flagged = scanned & (population.windows["flag"][rows] != ".")
+    none = "calls are withheld" if population.withheld else "no sweep called"
     return TrackData(
-        contigs=contigs,
-        windows=_windows(population, rows[scanned], contig[scanned], block),
+        stretch=stretch,
+        windows=_windows(population, rows[scanned], contig[scanned], block, candidates),
         classes=population.classes,
+        results=[none, *map(prose.label, candidates)],
         row_size=block * population.summary.window_size,
         unscanned=_runs(population, rows[~scanned], contig[~scanned], "status"),
+        flagged=_runs(population, rows[flagged], contig[flagged], "flag"),
         candidates=[
             {"contig": indexes[each.chrom], "start": each.start, "end": each.end, "peak": each.peak}
             | {"rank": each.rank, "kind": each.kind, "called": each.called}
+            | dict(zip(("low", "high"), each.interval, strict=True))
             for each in candidates
         ],
         neutral=_neutral_ranges(population),
         masked=accessible is not None and bool((accessible[rows[scanned]] < 0.95).any()),
-        genes=genes,
     )
 
 
 def genome_data(population: Population, contigs: Records) -> TrackData:
     """Stretches of the axis that only other populations have windows in count as unscanned."""
-    data = _track_data(population, contigs, np.arange(len(population.scanned)), population.shown)
+    stretch = Stretch([f"{population.title}: the scan along the genome"], contigs)
+    data = _track_data(population, stretch, np.arange(len(population.scanned)), population.shown)
     absent = []
     for index, contig in enumerate(contigs):
         first, last = contig["x"] - contig["offset"], contig["x2"] - contig["offset"]
@@ -183,16 +213,33 @@ def region_data(
         for each in population.shown
         if each.chrom == candidate.chrom and start <= each.peak < end
     ]
-    laid = None if genes is None else _lay_genes(genes, candidate, start, end)
+    laid = None if genes is None else lay_genes(genes, candidate, start, end)
     sizes = {}
     for scan in population.sizes:
         inside = scan.rows_in(candidate.chrom, start, end)
         inside = inside[scan.scanned[inside]]
         sizes[scan.summary.window_size] = _runs(scan, inside, np.zeros_like(inside), "class")
-    return replace(_track_data(own, contigs, rows, near, laid), sizes=sizes)
+    title = [
+        f"{population.title}: {prose.label(candidate)}",
+        prose.site(candidate).replace("peak at ", f"Peak at {candidate.chrom}:"),
+    ]
+    data = _track_data(own, Stretch(title, contigs, laid), rows, near)
+    return replace(data, sizes=sizes, variants=_variants(population, candidate))
 
 
-def _lay_genes(genes: Sequence[Gene], candidate: Candidate, start: int, end: int) -> Records:
+def _variants(population: Population, candidate: Candidate) -> Records:
+    """The likeliest, if the favoured one is probably among them."""
+    table = population.variants_of(candidate)
+    if not table or not table["in_credible_set"].any():
+        return []
+    return [
+        {"name": prose.variant_name(row), "x": row["position"] - 1}
+        | {"probability": round(row["probability"], 4), "held": row["in_credible_set"]}
+        for row in table.take(slice(_MOST_VARIANTS)).rows()
+    ]
+
+
+def lay_genes(genes: Sequence[Gene], candidate: Candidate, start: int, end: int) -> Records:
     """Genes nearest the peak get a lane and a label first. The rest have lane -1, and no label.
 
     For each layout, `_middle` is where the label is centred, in bp.

@@ -8,7 +8,7 @@ ever part of an expression.
 from sweepflow.core.frames import sweep_columns
 from sweepflow.core.wording import words
 from sweepflow.report.style import Specification
-from sweepflow.report.track_data import NARROW_BELOW, TrackData, window_kinds
+from sweepflow.report.track_data import NARROW_BELOW, Stretch, TrackData, window_kinds
 
 _VISIBLE = {"type": "filter", "expr": "datum.x2 > shown[0] && datum.x < shown[1]"}
 
@@ -27,27 +27,39 @@ def _placed(name: str, values: object, **options: object) -> list[Specification]
     ]
 
 
-def signals(data: TrackData) -> list[Specification]:
-    extent = [data.contigs[0]["x"], data.contigs[-1]["x2"]]
-    values = {
-        "extent": extent,
-        "shown": extent,
-        "row_size": data.row_size,
-        "classes": [words(name) for name in window_kinds(data.classes)],
-    }
+def _signals(values: dict[str, object], expressions: dict[str, str]) -> list[Specification]:
+    return [{"name": name, "value": value} for name, value in values.items()] + [
+        {"name": name, "update": expression} for name, expression in expressions.items()
+    ]
+
+
+def axis_signals(stretch: Stretch) -> list[Specification]:
+    extent = [stretch.contigs[0]["x"], stretch.contigs[-1]["x2"]]
     expressions = {
         "narrow": f"width < {NARROW_BELOW}",
         "per_pixel": "span(shown) / width",
-        # Doubling steps keep the bars still while the view is dragged.
-        "bar_size": "row_size * pow(2, max(0, ceil(log(1.5 * per_pixel / row_size) / LN2)))",
-        "merged": "bar_size > row_size",
         "decade": "pow(10, floor(log(45 * per_pixel) / LN10))",
         "excess": "45 * per_pixel / decade",
         "tick_step": "decade * (excess > 5 ? 10 : excess > 2 ? 5 : 2)",
     }
-    return [{"name": name, "value": value} for name, value in values.items()] + [
-        {"name": name, "update": expression} for name, expression in expressions.items()
-    ]
+    return _signals({"title": stretch.title, "extent": extent, "shown": extent}, expressions)
+
+
+def signals(data: TrackData) -> list[Specification]:
+    """The page sets `chosen` to the place that was chosen, and `sought` to its name."""
+    values = {
+        "row_size": data.row_size,
+        "classes": [words(name) for name in window_kinds(data.classes)],
+        "results": data.results,
+        "chosen": None,
+        "sought": "",
+    }
+    expressions = {
+        # Doubling steps keep the bars still while the view is dragged.
+        "bar_size": "row_size * pow(2, max(0, ceil(log(1.5 * per_pixel / row_size) / LN2)))",
+        "merged": "bar_size > row_size",
+    }
+    return _signals(values, expressions)
 
 
 def _bars(data: TrackData) -> Specification:
@@ -103,12 +115,10 @@ def _markers() -> Specification:
     }
 
 
-def datasets(data: TrackData) -> list[Specification]:
-    columns = data.windows.partition("\n")[0].split(",")
-    numbers = {"type": "csv", "parse": dict.fromkeys(columns, "number")}
+def axis_datasets(stretch: Stretch) -> list[Specification]:
     first_tick = "ceil((datum.left - datum.offset) / tick_step) * tick_step"
     return [
-        {"name": "all_contigs", "values": data.contigs},
+        {"name": "all_contigs", "values": stretch.contigs},
         {
             "name": "contigs",
             "source": "all_contigs",
@@ -129,8 +139,16 @@ def datasets(data: TrackData) -> list[Specification]:
                 {"type": "flatten", "fields": ["ticks"], "as": ["position"]},
             ],
         },
+        {"name": "genes", "values": stretch.genes or []},
+    ]
+
+
+def datasets(data: TrackData) -> list[Specification]:
+    numbers = {"type": "csv", "parse": dict.fromkeys(data.columns, "number")}
+    return [
         *_placed("windows", data.windows, format=numbers),
         *_placed("unscanned", data.unscanned),
+        *_placed("flagged", data.flagged),
         {
             "name": "wide_unscanned",
             "source": "unscanned",
@@ -140,5 +158,5 @@ def datasets(data: TrackData) -> list[Specification]:
         *_placed("candidates", data.candidates),
         _markers(),
         _bars(data),
-        {"name": "genes", "values": data.genes or []},
+        {"name": "variants", "values": data.variants},
     ]

@@ -2,7 +2,6 @@
 
 import json
 
-from sweepflow.core.wording import words
 from sweepflow.report import style
 from sweepflow.report.style import Specification
 from sweepflow.report.track_data import TrackData
@@ -114,11 +113,16 @@ def gene_marks(top: int) -> list[Specification]:
 
 
 def markers() -> list[Specification]:
-    """Regions have a filled marker. Candidates that are not calls have an open one."""
+    """Regions have a filled marker, and other candidates an open one, over the site's interval."""
     colour = "scale('colour', datum.kind)"
     peak = "=scale('x', clamp(datum.at, shown[0], shown[1]))"
     title = "(datum.called ? 'Region ' : 'Not a call: candidate ') + datum.rank"
+    low, high = (
+        f"=scale('x', clamp(datum.x - datum.start + datum.{end}, shown[0], shown[1]))"
+        for end in ("low", "high")
+    )
     return [
+        mark("rule", "markers", x=low, x2=high, y=MARKERS, stroke=f"={colour}", strokeWidth=2),
         mark(
             "symbol",
             "markers",
@@ -144,14 +148,25 @@ def markers() -> list[Specification]:
     ]
 
 
+def cursor(bottom: int) -> list[Specification]:
+    x, seen = "=scale('x', chosen || 0)", "=isValid(chosen) && inrange(chosen, shown) ? 1 : 0"
+    right = "chosen > (shown[0] + shown[1]) / 2"
+    name = {"text": "=sought", "align": f"={right} ? 'right' : 'left'", "dx": f"={right} ? -4 : 4"}
+    return [
+        mark("rule", x=x, y=MARKERS, y2=bottom, stroke=style.INK, strokeDash=[3, 3], opacity=seen),
+        mark("text", x=x, y=MARKERS + 14, **name, fontStyle="italic", opacity=seen),
+    ]
+
+
 def hover(data: TrackData, bottom: int) -> list[Specification]:
-    lines = {"title": place("datum.best"), "class": "classes[datum.best.kind]"}
-    lines |= {f"p {words(name)}": f"datum.best.{name}" for name in data.classes}
+    """It gives the call, and not the window's class, which may differ from its likeliest one."""
+    lines = {"title": place("datum.best"), "result": "results[datum.best.result]"}
+    lines |= {"q-value": "format(datum.best.q, '.2~g')"} if "q" in data.columns else {}
     lines["evidence"] = "datum.best.evidence"
     lines |= {style.TRACKS[name][0].split(",")[0]: f"datum.best.{name}" for name in data.neutral}
     reason = {"title": place("datum"), "not scanned": "datum.reason"}
     area = {"y": MARKERS + 2, "y2": bottom, "fill": "transparent"} | BAR
     return [
-        mark("rect", "bars", **area, tooltip=tooltip(lines)),
-        mark("rect", "wide_unscanned", **area, tooltip=tooltip(reason)),
+        mark("rect", "bars", **area, tooltip=tooltip(lines)) | {"name": "values"},
+        mark("rect", "wide_unscanned", **area, tooltip=tooltip(reason)) | {"name": "reasons"},
     ]

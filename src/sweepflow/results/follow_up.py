@@ -6,7 +6,7 @@ from pathlib import Path
 from sweepflow.core.errors import InputError
 from sweepflow.features.rows import by_window_size, concatenate
 from sweepflow.formats.gene_sets import write_gene_sets
-from sweepflow.formats.genes import Annotation, Gene
+from sweepflow.formats.genes import Annotation
 from sweepflow.models.scores import Scores, write_scores
 from sweepflow.ranking.store import Ranking, write_ranking
 from sweepflow.results.folder import (
@@ -19,6 +19,7 @@ from sweepflow.results.folder import (
     scan_folders,
 )
 from sweepflow.results.naming import Catalogue
+from sweepflow.results.population import genes_of
 from sweepflow.results.store import read_optional
 from sweepflow.runtime.archive import open_archive
 from sweepflow.runtime.owned_folder import CALLS_RECORD, recorded_files
@@ -61,12 +62,7 @@ def kept_beside_scores(paths: Sequence[Path]) -> tuple[list[Path], Annotation | 
     for folder in folders:
         own = GENES in recorded_files(folder, CALLS_RECORD)
         if own and (table := read_optional(folder, "genes")):
-            by_contig: dict[str, list[Gene]] = {}
-            for row in table.rows():
-                texts = ("" if row[at] == "." else row[at] for at in ("id", "description"))
-                gene = Gene(row["start"], row["end"], row["gene"], row["strand"], *texts)
-                by_contig.setdefault(row["chrom"], []).append(gene)
-            genes = Annotation(folder / GENES, {at: sorted(each) for at, each in by_contig.items()})
+            genes = Annotation(folder / GENES, genes_of(table))
             return rankings, genes, next(folder.glob(KEPT_SETS), None)
     return rankings, None, None
 

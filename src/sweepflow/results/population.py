@@ -10,6 +10,7 @@ import numpy as np
 from sweepflow.calling.sizes import Scan, reconcile
 from sweepflow.calling.summary import Summary, Verdict
 from sweepflow.calling.tables import Columns
+from sweepflow.calling.trust import Trust, assess
 from sweepflow.core.frames import CLASSES
 from sweepflow.core.wording import printable
 from sweepflow.formats.genes import Gene
@@ -51,6 +52,12 @@ class Candidate:
     def under_way(self) -> bool:
         """Whether the estimates are of a sweep that has not ended."""
         return self.values.get("age_4N") == 0 and self.values["final_frequency"] < 1
+
+    @property
+    def interval(self) -> tuple[int, int]:
+        """The first and last base of its site's 90% interval, or without estimates its own."""
+        low = self.values.get("position_low", self.start)
+        return int(low), int(self.values.get("position_high", self.end - 1))
 
     def genes_in(self, genes: Sequence[Gene]) -> list[Gene]:
         """Those of its contig's genes that overlap it: the likeliest first, then the nearest."""
@@ -118,6 +125,21 @@ class Population:
                 Candidate(rank, called, chrom, start, end, peak, kind, flag, values, why, texts)
             )
         return shown
+
+    @property
+    def title(self) -> str:
+        return "All samples" if self.name == "all" else self.name
+
+    def variants_of(self, candidate: Candidate) -> Table | None:
+        """A region's, best first."""
+        if not (self.variants and candidate.called):
+            return None
+        regions = self.variants["region"]
+        return self.variants.take(slice(*np.searchsorted(regions, candidate.rank + np.arange(2))))
+
+    @property
+    def trust(self) -> Trust:
+        return assess(self.summary.model_check, self.summary.side_files or ())
 
     @property
     def scans(self) -> list["Population"]:
@@ -229,6 +251,16 @@ class Results(Mapping[str, Population]):
     @property
     def gene_sets(self) -> Table:
         return self._stacked("gene_sets")
+
+
+def genes_of(table: Table) -> dict[str, list[Gene]]:
+    """The annotation that a table of genes holds, by contig."""
+    by_contig: dict[str, list[Gene]] = {}
+    for row in table.rows():
+        texts = ("" if row[at] == "." else row[at] for at in ("id", "description"))
+        gene = Gene(row["start"], row["end"], row["gene"], row["strand"], *texts)
+        by_contig.setdefault(row["chrom"], []).append(gene)
+    return {name: sorted(genes) for name, genes in by_contig.items()}
 
 
 def contigs_of(populations: Sequence[Population]) -> list[str]:

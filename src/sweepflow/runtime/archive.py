@@ -20,7 +20,7 @@ import pydantic
 import zstandard
 
 from sweepflow import __version__
-from sweepflow.core.errors import InputError
+from sweepflow.core.errors import FAILED_READS, InputError
 from sweepflow.runtime.output import whole_file
 
 FORMAT_VERSIONS = {
@@ -217,9 +217,13 @@ def reporting_damage(path: object) -> Iterator[None]:
 
 def archive_kind(path: Path) -> str | None:
     """The kind of a sweepflow file, judged by its content; None for any other file."""
-    if not zipfile.is_zipfile(path):
-        # That passes over a file that cannot be opened, which is worth its own message.
-        path.open("rb").close()
-        return None
+    try:
+        zipfile.ZipFile(path).close()
+    except _DAMAGE as error:
+        # zipfile takes a read that failed for a file of another kind.
+        if isinstance(cause := error.__context__, OSError) and cause.errno in FAILED_READS:
+            raise cause from None
+        if not zipfile.is_zipfile(path):
+            return None
     with reporting_damage(path), open_zip(path, path.stat().st_size) as file:
         return str(_header(file)["kind"]) if _HEADER in file.namelist() else None

@@ -40,12 +40,14 @@ class Seed(Options):
 
 class Threads(Options):
     title = "The run"
-    threads: int = option(CORES, "processes to use, which changes no result", limits=POSITIVE)
+    threads: int = option(CORES, "the cores to use, which changes no result", limits=POSITIVE)
 
 
 class Shards(Options):
-    shards: int = option(1, "split the work into N, which changes no result", limits=POSITIVE)
-    shard: int = option(1, "the shard to make, from 1 to N", "I", limits=POSITIVE)
+    shards: int = option(
+        1, "the number of parts to split the work into, which changes no result", limits=POSITIVE
+    )
+    shard: int = option(1, "which of those parts to make, from 1", "I", limits=POSITIVE)
 
     def validate(self) -> None:
         super().validate()

@@ -9,6 +9,8 @@ from sweepflow.scenario.options import KnownOptions
 
 logger = logging.getLogger(__name__)
 
+GIVEN_HISTORY = "Size history: "
+
 
 @dataclass(frozen=True)
 class Knowledge:
@@ -36,7 +38,7 @@ class Knowledge:
         return {name: value for name, value in fields.items() if value is not None}
 
     def notes(self) -> list[str]:
-        return [f"Size history: {self.demography.description}."] if self.demography else []
+        return [f"{GIVEN_HISTORY}{self.demography.description}."] if self.demography else []
 
 
 class Known:

@@ -16,7 +16,7 @@ class ContrastOptions(Options):
     contrast: Sequence[str] = option(
         (),
         "a related population to scan against, which finds more and says whether it swept too. A "
-        "second one gives PBS",
+        "second one gives the population branch statistic",
         "NAME",
         label="Populations to contrast with",
         separator=",",
@@ -47,23 +47,29 @@ class KnownOptions(Options):
     )
     demography_columns: str | None = option(
         None,
-        "headings for a table that does not say, such as years,size; _ skips a column",
+        "names for the columns of a --demography table, such as years,size; _ skips a column",
         "NAME,…",
         label="Headings for that table's columns",
         needs="demography",
     )
     generation_time: float | None = option(
         None,
-        "gives dates in years, and converts a table in years; by default that of the species",
+        "years in a generation, for dates and for a history in years; by default that of --species",
         "YEARS",
         label="Generation time, in years",
         limits=(0, 1000),
     )
     mutation_rate: float | None = option(
-        None, "per base and generation", label="Mutation rate", limits=(0, 1)
+        None,
+        "mutations per base and generation, such as 1.25e-8; gives s and times in generations",
+        label="Mutation rate",
+        limits=(0, 1),
     )
     recombination_rate: float | None = option(
-        None, "per base and generation", label="Recombination rate", limits=(0, 1)
+        None,
+        "crossovers per base and generation, where 1 cM/Mb is 1e-8",
+        label="Recombination rate",
+        limits=(0, 1),
     )
 
     def input_files(self) -> list[Path]:

@@ -10,8 +10,8 @@ class SimulationOptions(Seed):
     title = "The classifier"
     replicates: int | None = option(
         None,
-        "more give a better classifier and finer q-values, and take longer; counted per class. "
-        f"By default {_SEGMENTS:,} long segments, or {_FRAMES:,} single frames",
+        "simulations of each class. More give a better classifier and finer q-values, and take "
+        f"longer. By default {_SEGMENTS:,}, or {_FRAMES:,} shorter ones for another --architecture",
         label="Simulations per class",
         limits=(1, 1_000_000),
     )

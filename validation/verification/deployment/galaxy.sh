@@ -17,8 +17,12 @@ wrappers=$(cd tools && grep --files-with-matches '^<tool ' ./*.xml)
 # shellcheck disable=SC2086
 (cd tools && planemo lint --fail_level warn $wrappers)
 echo "PASSED: planemo lint"
-mkdir -p tools/test-data
-(cd tools/test-data && "$project/tests/make_step_inputs.sh")
+# Only the Tool Shed could say whether the version has been raised.
+planemo shed_lint --fail_level warn --skip version_bumped tools
+# Another type of CPU rounds otherwise, so only here can the windows be held to be the same.
+run_expected
+cp "$WORK/expected/north/windows.tsv" tools/test-data/expected.windows.tsv
+sed --in-place 's/sim_size/diff/' tools/run.xml tools/sweepflow.gxwf-tests.yml
 
 {
     echo '<toolbox>'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Start a one-node Slurm on loopback, and run the test profile on it.
+# Start a one-node Slurm on loopback, and run the test profile on it with a site's options.
 # It needs root, and Debian's slurm-wlm and munge.
 source "$(dirname "$0")/common.sh"
 
@@ -24,9 +24,13 @@ SlurmctldPidFile=$PWD/slurmctld.pid
 SlurmdPidFile=$PWD/slurmd.pid
 JobCompType=jobcomp/filetxt
 JobCompLoc=$PWD/jobs.log
-NodeName=$node NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
+GresTypes=gpu
+NodeName=$node NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000 Gres=gpu:1
 PartitionName=main Nodes=$node Default=YES
 END
+# Slurm only needs some device to count as the node's GPU.
+echo 'Name=gpu File=/dev/null' > gres.conf
+echo "process.clusterOptions = '--account=lab --comment=site'" > site.config
 
 trap 'kill $(jobs -p) 2> /dev/null; wait' EXIT
 mungekey --create --keyfile munge.key
@@ -37,7 +41,9 @@ slurmctld -D 2> slurmctld.log &
 slurmd -D 2> slurmd.log &
 wait_until 120 bash -c 'sinfo --noheader --format %t | grep idle'
 
-test_profile test,slurm
+test_profile test,slurm,gpu -c site.config
+training=$(grep --recursive --files-with-matches --include .command.run 'SBATCH -J nf-TRAINING_TRAIN' work)
+grep --quiet -- '--comment=site --gres=gpu:1' "$training" || fail "training lacks the site's options or its GPU"
 tasks=$(grep -c COMPLETED trace.tsv)
 wait_until 60 bash -c "test \$(grep -c JobState=COMPLETED jobs.log) = $tasks"
 check_windows "Slurm, in $tasks jobs"
