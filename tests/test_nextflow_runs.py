@@ -249,6 +249,8 @@ def test_training_on_a_gpu_keeps_the_sites_cluster_options(tmp_path):
         'process.clusterOptions = { "--account=lab --qos=try${task.attempt}" }\n'
         "process { withName: TRAIN { executor = 'slurm' } }\n"
         "executor.pollInterval = '100ms'\n"
+        # The strict parser of 25.04 knows only the profiles of the last file.
+        "profiles { gpu {} }\n"
     )
     options = (
         "--train_only",
@@ -260,7 +262,17 @@ def test_training_on_a_gpu_keeps_the_sites_cluster_options(tmp_path):
         "out",
     )
     path = os.pathsep.join([str(programs), SEARCH_PATH])
-    nextflow(tmp_path, "-profile", "gpu", "-c", "site.config", "-stub", *options, PATH=path)
+    nextflow(
+        tmp_path,
+        "-profile",
+        "gpu",
+        "-c",
+        "site.config",
+        "-stub",
+        *options,
+        PATH=path,
+        NXF_SYNTAX_PARSER="v2",
+    )
     scripts = "".join(path.read_text() for path in tmp_path.glob("work/*/*/.command.run"))
     assert "#SBATCH --account=lab --qos=try1 --gres=gpu:1\n" in scripts
 

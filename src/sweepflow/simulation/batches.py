@@ -59,7 +59,9 @@ class Simulations:
         self, function: Callable[[Iterable[Replicate]], Result], threads: int
     ) -> Iterator[Result]:
         """What a function makes of each batch, in order."""
-        description = "The null" if self.origin.purpose == "null" else "Simulations"
+        description = (
+            "Simulations for the error rate" if self.origin.purpose == "null" else "Simulations"
+        )
         return ordered_map(functools.partial(_apply, function), self.batches, threads, description)
 
 
