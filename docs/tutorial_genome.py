@@ -14,7 +14,7 @@ SWEEPS = {
     "chr3": None,
 }
 HISTORY = api.SizeHistory(starts=[0, 1500, 4000], sizes=[20_000, 6000, 15_000])
-random = np.random.default_rng(1)
+random = np.random.default_rng(2)
 
 
 def hotspots():

@@ -109,10 +109,10 @@ async function visit(match) {
   offerTable(table);
 
   const widest = Math.max(...genomePlots.map(({ view }) => view.signal("row_size")));
-  const length = Math.max(x2 - x, WINDOWS_SHOWN * widest);
+  const length = clamp(WINDOWS_SHOWN * widest, x2 - x, contig.x2 - contig.x);
   const middle = (x + x2) / 2;
   await Promise.all(genomePlots.map((plot) => plot.point(middle, match.title)));
-  await show(middle - length / 2, length);
+  await show(clamp(middle - length / 2, contig.x, contig.x2 - length), length);
 }
 
 async function search(typed) {

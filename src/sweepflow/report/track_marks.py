@@ -62,8 +62,8 @@ def position_axis(top: int) -> list[Specification]:
             text="=datum.pixels > 150 + 7 * length(datum.name) "
             "? 'Position on ' + (length(datum.name) < 3 ? 'contig ' : '') + datum.name + ' (Mb)' "
             ": datum.pixels > 150 ? datum.name + ' (Mb)' "
-            ": datum.pixels > 6 * length(datum.name) ? datum.name "
-            ": datum.pixels > 6 * length(replace(datum.name, /^chr/, '')) "
+            ": datum.pixels > 6.6 * length(datum.name) ? datum.name "
+            ": datum.pixels > 6.6 * length(replace(datum.name, /^chr/, '')) "
             "? replace(datum.name, /^chr/, '') : ''",
             limit="=datum.pixels + 4",
             align="center",
