@@ -26,7 +26,8 @@ def main(settings: Settings) -> None:
     if settings.outdir.exists():
         raise InputError(f"{settings.outdir}: it is there already. Give a new folder.")
     write_json(settings.out, assemble(assembly, settings.file, settings.earlier, settings.outdir))
-    print(summary_of(assembly, settings.outdir))
+    if settings.file:
+        print(summary_of(assembly, settings.outdir))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture
+def rough_fit(monkeypatch):
+    """A third of the rounds, for a test that needs a fit but does not judge it."""
+    monkeypatch.setattr("sweepflow.fitting.matching._ROUNDS", 3)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The public data and reference values, which are no part of the project."""

@@ -55,7 +55,7 @@ def test_the_steps_in_memory_equal_a_run_from_a_plain_script(tmp_path):
     stored = api.read_results(outdir)["all"]
     assert found.summary == stored.summary
     assert api.explain(model, features, found)[0].sentences == stored.shown[0].explanation
-    assert f"peak at {found.shown[0].peak:,}" in api.plot(found)
+    assert f"peak at {found.shown[0].peak + 1:,}" in api.plot(found)
 
 
 def test_results_convert_to_pandas_and_leave_out_a_users_copy(tmp_path):

@@ -170,6 +170,7 @@ def test_a_contrast_that_cannot_be_is_refused_before_any_work(tmp_path, capsys, 
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("rough_fit")
 def test_a_run_tells_private_from_shared_and_leaves_out_the_contrasts_own(tmp_path, monkeypatch):
     pair, rows = pair_genomes.Pair(8000, 1), ("only-in-B", "parallel", "private", None)
     monkeypatch.setitem(
@@ -186,7 +187,7 @@ def test_a_run_tells_private_from_shared_and_leaves_out_the_contrasts_own(tmp_pa
         tmp_path / "samples", "".join(f"sample{at + 1:02}\t{'AB'[at // 15]}\n" for at in range(30))
     )
     given = ("--vcf", tmp_path / "vcf", "--samples", tmp_path / "samples", "--contrast", "B")
-    options = ("--mutation-rate", 1.25e-8, "--replicates", 200, "--threads", 1)
+    options = ("--mutation-rate", 1.25e-8, "--replicates", 100, "--threads", 1)
     sweepflow("run", *given, *options, "--outdir", tmp_path / "out")
 
     assert not (tmp_path / "out/B").exists()

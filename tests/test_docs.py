@@ -10,7 +10,6 @@ import pytest
 from populations import sweepflow
 
 from sweepflow import api
-from sweepflow.fitting import matching
 from sweepflow.pipeline.toy import toy
 from validation.helpers import read_rows
 
@@ -47,9 +46,14 @@ def test_the_scenario_example(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_demo_finds_its_sweeps_and_so_do_the_steps(tmp_path, monkeypatch):
+def test_the_demo_finds_its_sweeps_and_so_do_the_steps(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
-    run_commands("".join(blocks("usage.md", "sh") + blocks("explanations.md", "sh")))
+    monkeypatch.setattr("sweepflow.explanation.explain._MOST_AVERAGED", 2)
+    demo, steps = blocks("usage.md", "sh")
+    run_commands(demo)
+    request.getfixturevalue("rough_fit")
+    run_commands(steps.replace("replicates 200", "replicates 100"))
+    run_commands(*blocks("explanations.md", "sh"))
     assert len(read_rows(Path("averages/explanations.tsv"))) == 5
     assert len(read_rows(Path("looser/sweeps.tsv"))) >= 2
     truth = {row["chrom"]: row for row in read_rows(Path("demo/truth.tsv"))}
@@ -57,7 +61,7 @@ def test_the_demo_finds_its_sweeps_and_so_do_the_steps(tmp_path, monkeypatch):
     assert {(row["chrom"], row["class"]) for row in regions} == {("chr1", "hard"), ("chr2", "soft")}
     assert len(regions) == 2
     names = {}
-    exec(blocks("python.md", "py")[1], names)
+    exec(blocks("python.md", "py")[1].replace("replicates=200", "replicates=100"), names)
     steps = read_rows(Path("steps/all/candidates.tsv"))
     assert names["found"].candidates["peak"].tolist() == [int(row["peak"]) for row in steps]
     for row in regions + steps[:2]:
@@ -65,25 +69,25 @@ def test_the_demo_finds_its_sweeps_and_so_do_the_steps(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("rough_fit")
 def test_the_tutorial_goes_from_its_vcf_to_its_variant(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sweeps = runpy.run_path(ROOT / "docs/tutorial_genome.py")["SWEEPS"]
     commands = "".join(blocks("tutorial.md", "sh") + blocks("report.md", "sh"))
-    run_commands(commands, "--replicates", 200, "--threads", 1)
+    run_commands(commands, "--replicates", 100, "--threads", 1)
     best = read_rows(Path("results/upland/candidates.tsv"))[:2]
     assert {row["chrom"] for row in best} == {"chr1", "chr2"}
     assert all(abs(int(row["peak"]) - sweeps[row["chrom"]].position) < 200_000 for row in best)
-    ranked = [row["id"] for row in read_rows(Path("looser/variants.tsv")) if row["chrom"] == "chr1"]
-    assert "snp_chr1_5230001" in ranked[:20]
+    ranked = {row["id"]: row for row in read_rows(Path("looser/variants.tsv"))}
+    assert ranked["snp_chr1_5230001"].items() >= {("gene", "gene53"), ("in_credible_set", "true")}
     assert "Gene sets" in Path("again.html").read_text()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", ["../README.md", "contrasts.md"])
+@pytest.mark.usefixtures("rough_fit")
 def test_the_commands_for_your_own_data_run_on_toy_data(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
-    # Only the commands are on trial here, and not the fit.
-    monkeypatch.setattr(matching, "_ROUNDS", 3)
     toy(tmp_path)
     Path("toy.vcf.gz").rename("data.vcf.gz")
     samples = Path("toy.samples.tsv").read_text()

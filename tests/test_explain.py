@@ -81,8 +81,8 @@ def test_the_sentences_give_shares_and_distances_from_neutral():
     assert describe(Attribution("hard", "", 0, 0, [panel]), compared) == (
         "Of the evidence for the class hard, 75% comes from diversity and 25% from shared "
         "haplotypes; 75% lies in the central three windows. In the central one, π is 0.002 per kb, "
-        "below all 100 neutral simulations (median 0.51); J12 is 0.09, above 90% of 100 "
-        "neutral simulations (median 0.051)."
+        "below all 100 neutral simulations (median 0.51); genotype homozygosity J12 is 0.09, above "
+        "90% of 100 neutral simulations (median 0.051)."
     )
 
 

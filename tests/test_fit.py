@@ -169,6 +169,7 @@ def test_known_rates_are_kept_and_the_data_give_their_levels(tmp_path, contigs):
     assert scenario.recombination_factor.quantile(0.5) == pytest.approx(1 / 3, rel=0.4)
 
 
+@pytest.mark.usefixtures("rough_fit")
 def test_a_map_comes_before_the_species_mean_and_informs_the_features(tmp_path, contigs):
     (tmp_path / "map").write_text("1 a 0 1\n1 b 1 2000000\n1 c 3 3000000\n")
     genotypes = extracted(tmp_path, contigs[:1], "--genetic-map", tmp_path / "map")

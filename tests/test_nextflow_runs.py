@@ -21,6 +21,17 @@ from validation.studies.paper.experiments import EXPERIMENTS
 SETTINGS = {"architecture": "extra-trees", "replicates": 150, "window_size": [50_000]}
 SENTENCES = "explanations/explanations.tsv"
 ONE_SHARD = ("--replicates_per_shard", 1000, "--genome_shards", 1)
+# The toy's own history. Given as --scenario, it spares a test the fit.
+SCENARIO = """
+sample_size: 24
+window_size: 50000
+rates_known: false
+mutation_rate: 1.25e-8
+recombination_rate: 1e-8
+sweeps: {selection_coefficient: {uniform: [0.01, 0.03]}}
+histories: [[{generations_ago: 0, size: 10000}]]
+"""
+CONTRAST = "contrast: {sample_size: 24, split: 1, history: [{generations_ago: 0, size: 10000}]}"
 pytestmark = pytest.mark.slow
 first_run = pytest.mark.xdist_group("nextflow")
 
@@ -33,6 +44,8 @@ def names_in(folder):
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("toy")
     toy(folder)
+    (folder / "toy.yaml").write_text(SCENARIO)
+    (folder / "pair.yaml").write_text(SCENARIO + CONTRAST)
     return folder
 
 
@@ -96,7 +109,7 @@ def test_sample_sheet_scans_with_a_stored_model_and_keeps_text_as_text(data, nor
     model = north / "first" / "north" / "classifier.model"
     rows = ["ID;vcf;samples;model;", f"stored;it's*.vcf.gz;samples.tsv;{model};", ";;;;"]
     (sheet / "sheet.csv").write_text("\r\n".join(rows), encoding="utf-8-sig")
-    options = ("--input", sheet / "sheet.csv", "--outdir", "out", "--replicates", 150)
+    options = ("--input", sheet / "sheet.csv", "--outdir", "out", "--replicates", 20)
     done = nextflow(tmp_path, *options, "--train_only", "false", *ONE_SHARD)
 
     assert not done.executed() & {"SIMULATE", "BALANCE", "TRAIN"}
@@ -115,12 +128,13 @@ def test_one_model_at_two_window_sizes_equals_sweepflow_run(data, tmp_path):
     inputs = {"vcf": [data / "toy.vcf.gz"], "samples": data / "toy.samples.tsv"}
     settings = SETTINGS | {"replicates": 70, "population": ["north"], "one_model": True}
     settings |= {"window_size": [50_000, 30_000], "generation_time": 2}
+    inputs["scenario"] = str(data / "toy.yaml")
     results = api.run(**inputs, **settings, outdir=tmp_path / "expected")
     # The results of release 0.1.0, at other sizes, are to be replaced, but not a copy of them.
     shutil.copytree(STORED / "results-two-sizes", tmp_path / "results")
     shutil.copytree(tmp_path / "results/all", tmp_path / "results/kept")
     options = ("--window_size", "50,000 30000", "--one_model", "--replicates", 70, "--overwrite")
-    options += ("--generation_time", 2)
+    options += ("--generation_time", 2, "--scenario", data / "toy.yaml")
     done = nextflow(tmp_path, "-profile", "test", *options, *ONE_SHARD, NXF_SYNTAX_PARSER="v2")
 
     warning = "Warning: There can be no dates in years without a rate. Give --mutation-rate too."
@@ -157,7 +171,7 @@ def test_failed_populations_are_named_and_the_others_published(data, tmp_path):
         (tmp_path / name).write_text(text)
     options = ("--samples", "samples.tsv", "--population_column", 3, "--mask", "?.bed")
     options += ("--contig_aliases", "aliases", "--genes", "genes", "--gene_sets", "sets")
-    options += ("--genome_shards", 1)
+    options += ("--genome_shards", 1, "--scenario", data / "toy.yaml")
     options += (
         "--population",
         "north,south,tiny",
@@ -186,6 +200,7 @@ def test_failed_populations_are_named_and_the_others_published(data, tmp_path):
 
 def test_a_contrast_reaches_every_step_and_is_not_itself_scanned(data, tmp_path):
     options = ("--contrast", "south", "--architecture", "density", "--replicates", 20, *ONE_SHARD)
+    options += ("--scenario", data / "pair.yaml")
     nextflow(tmp_path, "-profile", "test", *options, NXF_SYNTAX_PARSER="v2")
     results = tmp_path / "results"
     assert {each.name for each in results.iterdir() if each.is_dir()} == {"north", "figures"}

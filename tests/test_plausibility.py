@@ -57,6 +57,7 @@ def test_rates_and_histories_that_the_data_rule_out(
 
 
 @pytest.mark.parametrize("known", [[], ["--mutation-rate", 2.5e-8]])
+@pytest.mark.usefixtures("rough_fit")
 def test_a_map_may_be_a_selfers_but_not_in_kilobases(contig, tmp_path, capsys, known):
     def fit_with(centimorgans):
         (tmp_path / "map").write_text(f"1 a 0 1\n1 b {centimorgans} 3000000\n")

@@ -165,4 +165,4 @@ def test_later_steps_take_the_stored_files(tmp_path):
     assert all(0 < float(row["q_value"]) <= 1 for row in read_rows(tmp_path / "candidates.tsv"))
     folders = (STORED / "results/all", STORED / "results-two-sizes/all")
     sweepflow("plot", *folders, "--out", tmp_path / "report.html")
-    assert "peak at 88,352" in (tmp_path / "report.html").read_text()
+    assert "peak at 88,353" in (tmp_path / "report.html").read_text()

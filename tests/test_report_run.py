@@ -20,6 +20,7 @@ def inputs(tmp_path_factory):
     return {"vcf": [folder / "toy.vcf.gz"], "samples": samples}
 
 
+@pytest.mark.usefixtures("rough_fit")
 def test_a_run_reports_genes_and_its_command_but_no_sample_or_folder(inputs, tmp_path):
     genes = tmp_path / "genes.bed"
     genes.write_text("1\t0\t3000000\tEVERYWHERE\n2\t0\t3000000\tEVERYWHERE\n")

@@ -226,6 +226,7 @@ def test_calls_are_withheld_under_a_scenario_that_does_not_fit(vcf, tmp_path):
     assert {row["q_value"] for row in read_rows(tmp_path / "all" / "candidates.tsv")} == {"NA"}
 
 
+@pytest.mark.usefixtures("rough_fit")
 def test_checking_estimates_the_cost_and_writes_nothing(vcf, tmp_path, capsys):
     sweepflow("run", "--vcf", vcf, "--outdir", tmp_path / "out", "--check", "--replicates", 1000)
     assert "6,500 simulations" in capsys.readouterr().out

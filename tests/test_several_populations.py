@@ -40,6 +40,7 @@ def data(tmp_path_factory):
     return folder
 
 
+@pytest.mark.usefixtures("rough_fit")
 def test_the_others_finish_and_all_outputs_say_what_failed(data, tmp_path, capsys):
     out = tmp_path / "out"
     # Every population needs these, so each must be opened only once.

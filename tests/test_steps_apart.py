@@ -89,6 +89,7 @@ def test_ms_files_of_a_fitted_scenario_are_masked_once(tmp_path):
     assert diversity[1] == pytest.approx(diversity[0], rel=0.1)
 
 
+@pytest.mark.usefixtures("rough_fit")
 def test_max_age_narrows_the_ages_in_units_of_the_fitted_size():
     genome = Genome([STORED / "all.genotypes"])
     for options, share in (({}, 0.5), ({"max_age": 0.1}, 0.1)):

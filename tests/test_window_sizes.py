@@ -58,6 +58,7 @@ def inputs(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("rough_fit")
 def test_each_size_has_a_folder_and_the_report_shows_all(inputs, tmp_path, capsys):
     out = inputs[-1]
     sweepflow("run", *inputs, "--window-size", 50_000, 30_000, "--replicates", 150)

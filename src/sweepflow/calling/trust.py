@@ -105,7 +105,7 @@ def assess(check: ModelCheck, given: Container[str] = ()) -> Trust:
     if raised:
         grounds += (
             f" {share:.0%} of those windows look like a sweep, where 5% would by chance: either "
-            "selection reaches through them all, or the fitted history is wrong."
+            "selection reaches through them all, or the simulated history is wrong."
         )
     lacking = " and ".join(text for name, text in _SIDE_FILES.items() if name not in given)
     advice = {

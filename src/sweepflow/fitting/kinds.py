@@ -100,7 +100,8 @@ class Fitter:
             "minimum_minor_count": own.minimum_minor_count(),
             "minimum_spacing": own.minimum_spacing(),
         }
-        fitter = replace(self, genome=other, seen=self.seen.changed(**filters))
+        # A copy keeps which keys were set, and only those replace a given scenario's.
+        fitter = replace(self, genome=other, seen=self.seen.model_copy(update=filters))
         known = given and given.contrast
         like = (
             given.changed(observation=known.observation, histories=[known.history])

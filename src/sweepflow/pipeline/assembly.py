@@ -14,7 +14,6 @@ from sweepflow.results.folder import (
     MODEL,
     NEXTFLOW,
     OBSERVATION,
-    REPORT,
     SCENARIO,
     VERSIONS,
     check_run_folder,
@@ -44,10 +43,10 @@ class Assembly(JsonRecord):
 
 def summary_of(assembly: Assembly, staged: Path) -> str:
     """What `run` would end with."""
-    if REPORT not in assembly.places:
-        return f"Models: {assembly.outdir}" * bool(assembly.places)
-    folders = [staged / name for name in (*map(folder_name, assembly.populations), FAILURES)]
-    results = read_populations([path for path in folders if path.exists()])
+    if assembly.plan.train_only:
+        return f"Models: {assembly.outdir}"
+    names = (*map(folder_name, assembly.populations), FAILURES)
+    results = read_populations([staged / name for name in names if name in assembly.places])
     return closing_summary(results, assembly.outdir)
 
 

@@ -64,6 +64,7 @@ def _history(scenario: Scenario) -> Figure:
         caption = (
             f"The best fit in black, and {len(histories) - 1} that fit nearly as well in grey."
         )
+    layers = layers[len(histories) == 1 :]
     rows = [row | {"order": order} for order, row in enumerate(rows)]
     return Figure(
         "history", "Size history", caption, small_chart(rows, encoding=encoding, layer=layers)

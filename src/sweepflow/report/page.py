@@ -1,6 +1,7 @@
 """report.html: one file that holds its data, its scripts and the plotting library."""
 
 import base64
+import functools
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
@@ -41,7 +42,6 @@ Genes = Mapping[str, Sequence[Gene]]
 # The populations share the figures of regions. All regions are in the tables.
 _LEAST_REGION_FIGURES = 20
 _SCRIPTS = ("figures", "pointing", "tables", "saving", "search", "page")
-_LIBRARY_NAMES = "window.vegaEmbed = vegaEmbed;"
 
 
 @dataclass(frozen=True)
@@ -169,6 +169,11 @@ class _Definitions:
         return f"[{','.join(self._numbers)}]"
 
 
+@functools.cache
+def _plotting_library() -> str:
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+
+
 def _source_hash(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
@@ -177,7 +182,7 @@ def _render_page(report: Report, command: str | None, failures: Mapping[str, str
     folder, sections, genes = files("sweepflow.report"), report.sections, report.genes
     populations = [section.population for section in sections]
     scripts = [
-        vl_convert.javascript_bundle(_LIBRARY_NAMES),
+        _plotting_library(),
         *((folder / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS),
     ]
     environment = jinja2.Environment(

@@ -154,7 +154,7 @@ def cursor(bottom: int) -> list[Specification]:
     name = {"text": "=sought", "align": f"={right} ? 'right' : 'left'", "dx": f"={right} ? -4 : 4"}
     return [
         mark("rule", x=x, y=MARKERS, y2=bottom, stroke=style.INK, strokeDash=[3, 3], opacity=seen),
-        mark("text", x=x, y=MARKERS + 14, **name, fontStyle="italic", opacity=seen),
+        mark("text", x=x, y=MARKERS + 34, **name, fontStyle="italic", opacity=seen),
     ]
 
 

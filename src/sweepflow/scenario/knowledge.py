@@ -38,6 +38,8 @@ class Knowledge:
         return {name: value for name, value in fields.items() if value is not None}
 
     def notes(self) -> list[str]:
+        if self.pair:
+            return [f"{GIVEN_HISTORY}that of the two populations in the model that was given."]
         return [f"{GIVEN_HISTORY}{self.demography.description}."] if self.demography else []
 
 
