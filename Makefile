@@ -26,9 +26,10 @@ browser:
 			chromium chromium-driver fonts-liberation > /dev/null; } || \
 		echo "Chromium and chromedriver are not installed, so the browser tests will NOT be run."
 
-test: .venv/.test-tools
-	@$(MAKE) --no-print-directory --jobs 2 install lint browser $(NEXTFLOW)
-	.venv/bin/pytest --numprocesses 2 --dist loadgroup
+test:
+	@$(MAKE) --no-print-directory --jobs 2 .venv/.test-tools browser
+	@$(MAKE) --no-print-directory --jobs 2 install lint $(NEXTFLOW)
+	.venv/bin/pytest --numprocesses 3 --dist loadgroup
 	@$(MAKE) --no-print-directory nf-test
 
 nf-test: install $(NEXTFLOW)

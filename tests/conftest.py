@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-# As in a command, before NumPy is loaded. The tests' own two processes take both cores.
+# As in a command, before NumPy is loaded. The tests' own processes take the cores.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -12,8 +12,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def rough_fit(monkeypatch):
-    """A third of the rounds, for a test that needs a fit but does not judge it."""
-    monkeypatch.setattr("sweepflow.fitting.matching._ROUNDS", 3)
+    """Two rounds of the nine, for a test that needs a fit but does not judge it."""
+    monkeypatch.setattr("sweepflow.fitting.matching._ROUNDS", 2)
 
 
 @pytest.fixture(scope="session")

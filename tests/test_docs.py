@@ -79,20 +79,27 @@ def test_the_tutorial_goes_from_its_vcf_to_its_variant(tmp_path, monkeypatch):
     assert {row["chrom"] for row in best} == {"chr1", "chr2"}
     assert all(abs(int(row["peak"]) - sweeps[row["chrom"]].position) < 200_000 for row in best)
     ranked = {row["id"]: row for row in read_rows(Path("looser/variants.tsv"))}
-    assert ranked["snp_chr1_5230001"].items() >= {("gene", "gene53"), ("in_credible_set", "true")}
+    assert ranked["snp_chr1_5230001"]["gene"] == "gene53"
+    assert {row["chrom"]: row["variant_status"] for row in best} == {
+        "chr1": "named",
+        "chr2": "probably_fixed",
+    }
     assert "Gene sets" in Path("again.html").read_text()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["../README.md", "contrasts.md"])
+@pytest.mark.parametrize(
+    ("page", "architecture"), [("../README.md", "extra-trees"), ("contrasts.md", "density")]
+)
 @pytest.mark.usefixtures("rough_fit")
-def test_the_commands_for_your_own_data_run_on_toy_data(tmp_path, monkeypatch, page):
+def test_the_commands_for_your_own_data_run_on_toy_data(tmp_path, monkeypatch, page, architecture):
     monkeypatch.chdir(tmp_path)
     toy(tmp_path)
     Path("toy.vcf.gz").rename("data.vcf.gz")
     samples = Path("toy.samples.tsv").read_text()
     Path("samples.tsv").write_text(samples.replace("north", "highland").replace("south", "lowland"))
-    run_commands("".join(blocks(page, "sh")), "--replicates", 20, "--threads", 1)
+    options = ("--architecture", architecture, "--replicates", 20, "--threads", 1)
+    run_commands("".join(blocks(page, "sh")), *options)
     assert len(api.read_results("out").windows) > 20
 
 

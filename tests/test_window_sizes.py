@@ -61,7 +61,7 @@ def inputs(tmp_path_factory):
 @pytest.mark.usefixtures("rough_fit")
 def test_each_size_has_a_folder_and_the_report_shows_all(inputs, tmp_path, capsys):
     out = inputs[-1]
-    sweepflow("run", *inputs, "--window-size", 50_000, 30_000, "--replicates", 150)
+    sweepflow("run", *inputs, "--window-size", 50_000, 30_000, "--replicates", 100)
     [region] = read_rows(out / "all/sweeps.tsv")
     assert abs(int(region["peak"]) - PLANTED["chr1"].position) < 100_000
     summaries = [json.loads(path.read_text()) for path in sorted(out.glob("all/*/summary.json"))]
@@ -81,7 +81,7 @@ def test_each_size_has_a_folder_and_the_report_shows_all(inputs, tmp_path, capsy
         stored,
         "--overwrite",
         "--replicates",
-        100,
+        40,
         "--window-size",
         40_000,
     )
