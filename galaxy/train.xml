@@ -32,7 +32,7 @@ sweepflow train
             </output>
             <output name="metrics">
                 <assert_contents>
-                    <has_text text="&quot;training_examples&quot;: 100"/>
+                    <has_text text="&quot;training_examples&quot;: 105"/>
                 </assert_contents>
             </output>
         </test>

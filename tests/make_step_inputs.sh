@@ -10,7 +10,7 @@ printf 'planted_set\tNA\tPLANTED\n' > sets.gmt
 sed "s/north/it's \$(north)/" toy.samples.tsv > awkward.samples.tsv
 sweepflow extract --vcf toy.vcf.gz --samples toy.samples.tsv --population north --out genotypes
 sweepflow fit genotypes --window-size 50000 --out scenario.yaml
-sweepflow simulate --scenario scenario.yaml --replicates "${1:-150}" --out training.simulations
+sweepflow simulate --scenario scenario.yaml --replicates "${1:-150}" --architecture extra-trees --out training.simulations
 sweepflow simulate --scenario scenario.yaml --replicates 150 --null --out null.simulations
 sweepflow featurize genotypes --scenario scenario.yaml --architecture extra-trees --out genome.features
 for purpose in training null; do

@@ -37,19 +37,20 @@ test_profile() {
     nextflow run "$project" -ansi-log false -with-trace trace.tsv -profile "$@"
 }
 
-# `sweepflow run` with the test profile's settings, into $WORK/expected.
+# `sweepflow run` with the test profile's settings.
+expected=$WORK/expected
 run_expected() {
-    if [[ ! -e $WORK/expected/report.html ]]; then
+    if [[ ! -e $expected/report.html ]]; then
         sweepflow toy --outdir "$WORK/toy"
         sweepflow run --vcf "$WORK/toy/toy.vcf.gz" --samples "$WORK/toy/toy.samples.tsv" \
             --population north --architecture extra-trees --window-size 50000 --replicates 150 \
-            --threads 1 --outdir "$WORK/expected"
+            --threads 1 --outdir "$expected"
     fi
 }
 
 # The current folder's windows.tsv must be the same.
 check_windows() {
     run_expected
-    cmp "$WORK/expected/north/windows.tsv" results/north/windows.tsv || fail "$1: other windows"
+    cmp "$expected/north/windows.tsv" results/north/windows.tsv || fail "$1: other windows"
     echo "PASSED: $1, with the same windows.tsv as sweepflow run"
 }

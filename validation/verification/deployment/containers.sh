@@ -17,6 +17,10 @@ grep -q 'data loaded' kernels.log || fail "the image loaded no kernel"
 ! grep 'data saved' kernels.log || fail "the image had to compile kernels"
 echo "PASSED: the image trains with a read-only root, no network and no home"
 
+# Kernels for another type of CPU round otherwise, so these are compiled as the image's are.
+expected=$WORK/expected-of-image
+NUMBA_CPU_NAME=$(podman run --rm "$image" printenv NUMBA_CPU_NAME) NUMBA_CPU_FEATURES='' run_expected
+
 fresh_folder podman
 test_profile test,podman
 check_windows podman

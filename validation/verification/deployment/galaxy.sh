@@ -21,7 +21,7 @@ echo "PASSED: planemo lint"
 planemo shed_lint --fail_level warn --skip version_bumped tools
 # Another type of CPU rounds otherwise, so only here can the windows be held to be the same.
 run_expected
-cp "$WORK/expected/north/windows.tsv" tools/test-data/expected.windows.tsv
+cp "$expected/north/windows.tsv" tools/test-data/expected.windows.tsv
 sed --in-place 's/sim_size/diff/' tools/run.xml tools/sweepflow.gxwf-tests.yml
 
 {

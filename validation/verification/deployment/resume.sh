@@ -12,10 +12,10 @@ trap 'kill -KILL -- -$run 2> /dev/null || true' EXIT
 wait_until 1200 grep 'Submitted.*TRAINING:FEATURIZE' killed.log
 kill -KILL -- -$run
 wait $run || true
-[[ ! -e results ]] || fail "the killed run left results"
+[[ -z $(find . -path './results/*' ! -name .sweepflow.lock) ]] || fail "the killed run left results"
 
-# The work folders of the tasks that Nextflow saw succeed. VERSIONS is meant to run every time.
-grep 'Task completed.*exit: 0' .nextflow.log | grep -v VERSIONS |
+# The work folders of the tasks that Nextflow saw succeed. Three are meant to run every time.
+grep 'Task completed.*exit: 0' .nextflow.log | grep -vE 'VERSIONS|PLAN|CHECK_FOLDER' |
     sed -E 's|.*/work/(../.{6}).*|\1|' | sort > finished.txt
 test_profile test -resume
 awk -F'\t' '$5 == "CACHED" { print $2 }' trace.tsv | sort > resumed.txt
