@@ -29,7 +29,7 @@ browser:
 test:
 	@$(MAKE) --no-print-directory --jobs 2 .venv/.test-tools browser
 	@$(MAKE) --no-print-directory --jobs 2 install lint $(NEXTFLOW)
-	.venv/bin/pytest --numprocesses 3 --dist loadgroup
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup -m 'not long'
 	@$(MAKE) --no-print-directory nf-test
 
 nf-test: install $(NEXTFLOW)
@@ -45,7 +45,8 @@ lock: install
 	.venv/bin/uv pip compile pyproject.toml --extra test --universal --python-version 3.11 --quiet \
 		--no-annotate --custom-compile-command 'make lock' --output-file constraints.txt $(OPTIONS)
 
-verify: .venv/.test-tools install
+verify: .venv/.test-tools install $(NEXTFLOW)
+	.venv/bin/pytest -m long
 	.venv/bin/python -m validation.verification.simulator
 	.venv/bin/python -m validation.verification.calls
 

@@ -170,6 +170,7 @@ def test_a_contrast_that_cannot_be_is_refused_before_any_work(tmp_path, capsys, 
 
 
 @pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.usefixtures("rough_fit")
 def test_a_run_tells_private_from_shared_and_leaves_out_the_contrasts_own(tmp_path, monkeypatch):
     pair, rows = pair_genomes.Pair(8000, 1), ("only-in-B", "parallel", "private", None)

@@ -198,6 +198,7 @@ def test_failed_populations_are_named_and_the_others_published(data, tmp_path):
     assert "2 populations could not be analysed" in page and "PLANTED" in page
 
 
+@pytest.mark.long
 def test_a_contrast_reaches_every_step_and_is_not_itself_scanned(data, tmp_path):
     options = ("--contrast", "south", "--architecture", "density", "--replicates", 20, *ONE_SHARD)
     options += ("--scenario", data / "pair.yaml")
