@@ -126,6 +126,10 @@ def test_the_methods_name_the_side_files_rates_and_history(tmp_path):
         "size history of 1 epoch was fitted",
     ):
         assert fact in text
+    summary["scenario"]["notes"] += [f"Size history: the sizes in {at}." for at in ("old", "new")]
+    (folder / "summary.json").write_text(json.dumps(summary))
+    text = methods(*read_populations([folder]).populations)
+    assert "The size history was the sizes in new." in text and "in old" not in text
 
 
 def test_the_barest_results_still_give_a_report_and_figures(tmp_path):

@@ -54,12 +54,12 @@ def demo(outdir: Path, seed: int, threads: int, *, overwrite: bool) -> None:
     write_table(outdir / _TRUTH, {"chrom": list(planted), "position": positions, "class": kinds})
 
     truths = {
-        contig: f"{kind} at {contig}:{position:,}"
+        contig: f"{kind} at {contig}:{position + 1:,}"
         for contig, kind, position in zip(planted, kinds, positions, strict=True)
     }
     print(closing_summary(results, outdir))
     print(f"\n{'rank':<6}{'candidate':<26}{'q-value':<10}planted on that contig")
     for rank, row in enumerate(results.candidates.rows()[:3], start=1):
-        found = f"{row['class']} at {row['chrom']}:{row['peak']:,}"
+        found = f"{row['class']} at {row['chrom']}:{row['peak'] + 1:,}"
         q_value = "NA" if math.isnan(row["q_value"]) else f"{row['q_value']:.2g}"
         print(f"{rank:<6}{found:<26}{q_value:<10}{truths.get(row['chrom'], 'nothing')}")

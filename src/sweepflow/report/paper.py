@@ -79,8 +79,9 @@ def _side_files(summary: Summary) -> list[str]:
 
 
 def _history(scenario: Scenario) -> str:
-    if given := next((at for at in scenario.notes if at.startswith(GIVEN_HISTORY)), None):
-        return f"The size history was {prose.without_folders(given[len(GIVEN_HISTORY) :])}"
+    # A scenario that is used again keeps its notes, and a new --demography's comes after them.
+    if given := [at for at in scenario.notes if at.startswith(GIVEN_HISTORY)]:
+        return prose.without_folders(given[-1]).replace(GIVEN_HISTORY, "The size history was ", 1)
     if not any(note.startswith(FITTED) for note in scenario.notes):
         return "The size history was that of the scenario that was given."
     return (
